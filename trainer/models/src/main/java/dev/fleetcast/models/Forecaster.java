@@ -1,0 +1,14 @@
+package dev.fleetcast.models;
+
+/**
+ * A model's settings. Implementations are immutable records whose components are the parameters
+ * that a config may set, so one instance serves every thread.
+ */
+public interface Forecaster {
+  /**
+   * Fits one series. The same history always gives the same bits, on any JVM and processor.
+   *
+   * @throws CannotFitException if this model does not suit the history
+   */
+  FittedModel fit(Series history);
+}
