@@ -1,0 +1,26 @@
+package dev.fleetcast.models.naive;
+
+import dev.fleetcast.models.FittedModel;
+import dev.fleetcast.models.Forecaster;
+import dev.fleetcast.models.Series;
+import dev.fleetcast.models.numeric.Sums;
+
+/** Forecasts the mean of the whole history. */
+public record NaiveMean() implements Forecaster {
+  @Override
+  public FittedModel fit(Series history) {
+    double[] values = history.scaledValues();
+    double mean = Sums.mean(values, 0, values.length);
+    return new NaiveFit(history, Sums.squaresAbout(values, mean), values.length, 1) {
+      @Override
+      double mean(int step) {
+        return mean;
+      }
+
+      @Override
+      double varianceRatio(int step) {
+        return 1 + 1.0 / history.knownCount();
+      }
+    };
+  }
+}
