@@ -1,0 +1,1 @@
+"""Times and scores Fleetcast beside its peers."""

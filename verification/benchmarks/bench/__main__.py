@@ -1,0 +1,34 @@
+"""Checks the inputs, then runs the chosen benchmarks."""
+
+from bench import accuracy, cli, machine, speed
+from bench.models import PEERS
+from bench.panels import PUBLIC_PANELS, public_path
+from bench.product import Fleetcast
+
+
+def main() -> None:
+    parser = cli.parser()
+    args = parser.parse_args()
+    scoring, timing = args.benchmark != "speed", args.benchmark != "accuracy"
+
+    for model in args.models:
+        if model not in PEERS:
+            parser.error(f"no peer is known for {model!r}; choose from {', '.join(PEERS)}")
+    panels = list(PUBLIC_PANELS) if scoring else [speed.MONTHLY_SOURCE]
+    for path in [*(public_path(args.data, name) for name in panels), args.daily, args.fleetcast]:
+        if path is not None and not path.is_file():
+            parser.error(f"{path} is not a file")
+
+    work = args.work.absolute()
+    work.mkdir(parents=True, exist_ok=True)
+    fleetcast = Fleetcast(args.fleetcast.absolute(), work)
+    machine.describe()
+    if scoring:
+        accuracy.run(fleetcast, args.models, args.data, work)
+    if timing:
+        benchmark = speed.SpeedBenchmark(fleetcast, args.models, work, args.peer_seconds)
+        benchmark.run(args.data, args.daily)
+
+
+if __name__ == "__main__":
+    main()

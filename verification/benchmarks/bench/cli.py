@@ -1,0 +1,76 @@
+"""The command line. It imports only the standard library, so `--help` needs no set-up."""
+
+import argparse
+from pathlib import Path
+
+from bench import paths
+
+_DESCRIPTION = """\
+Times and scores Fleetcast beside statsforecast and anofox-forecast, and prints Markdown.
+
+  accuracy  MASE and 80% coverage on the last rows of each series of five public panels.
+            The first run takes minutes; the peers' forecasts are then kept in the work folder.
+  speed     100,000 noisy copies of M3 monthly, a daily panel, and ten series from a cold start.
+            Run it on an idle machine. Timings are never kept.
+  all       Both.
+
+Needs a JDK, Python 3.11 or later, and cargo.
+"""
+
+
+def parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="verification/benchmarks/run",
+        description=_DESCRIPTION,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("benchmark", choices=["accuracy", "speed", "all"])
+    parser.add_argument(
+        "--data",
+        type=Path,
+        required=True,
+        metavar="DIR",
+        help="holds m3_monthly, m3_quarterly, m3_yearly, m3_other and tourism_monthly as"
+        " NAME.csv.gz, with the columns ts_id, ds and y; speed needs only the first",
+    )
+    parser.add_argument(
+        "--models",
+        type=lambda text: text.split(","),
+        default="autoets,auto_theta",
+        metavar="A,B",
+        help="Fleetcast's names, from bench/models.py (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--daily",
+        type=Path,
+        metavar="FILE",
+        help="a daily Parquet panel for speed, with no gaps (default: 10,000 series of 1,460"
+        " days from `fleetcast sample`)",
+    )
+    parser.add_argument(
+        "--peer-seconds",
+        type=float,
+        default=5,
+        metavar="S",
+        help="roughly how long to time each peer on each panel; more gives a larger sample and"
+        " a steadier ratio (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--work",
+        type=Path,
+        default=paths.HERE / "target",
+        metavar="DIR",
+        help="for generated panels and the peers' forecasts (default: target, beside this command)",
+    )
+    parser.add_argument(
+        "--fleetcast",
+        type=Path,
+        default=paths.PROJECT / "fleetcast",
+        metavar="FILE",
+        help="the launcher to measure (default: this project's)",
+    )
+    return parser
+
+
+if __name__ == "__main__":
+    parser().parse_args()

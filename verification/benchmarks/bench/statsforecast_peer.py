@@ -1,0 +1,68 @@
+"""Runs statsforecast."""
+
+import json
+import sys
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib import metadata
+from pathlib import Path
+
+import numpy as np
+from statsforecast import models
+from threadpoolctl import threadpool_limits
+
+from bench import paths, process
+from bench.panels import Floats, Panel, Task
+from bench.peer import PeerRun
+
+
+def version() -> str:
+    return metadata.version("statsforecast")
+
+
+@dataclass(frozen=True)
+class StatsforecastPeer:
+    """A class of `statsforecast.models`, which is given the season length and these options."""
+
+    model: str
+    options: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def label(self) -> str:
+        options = (f"{key}={value}" for key, value in self.options.items())
+        return " ".join(["statsforecast", self.model, *options])
+
+    @property
+    def version(self) -> str:
+        return version()
+
+    def run(self, panel: Panel, task: Task) -> PeerRun:
+        series = panel.series()
+        # Calling the model directly spares the peer the cost of its data frames.
+        model = getattr(models, self.model)(**self._arguments(task))
+
+        def forecast(y: Floats) -> list[Floats]:
+            try:
+                result = model.forecast(y=y, h=task.horizon, level=[80])
+            except Exception:  # noqa: BLE001 - the peer refuses a series with a bare Exception
+                return [np.full(task.horizon, np.nan)] * 3
+            return [result["mean"], result["lo-80"], result["hi-80"]]
+
+        with threadpool_limits(1):
+            forecast(series[0])  # warm-up
+            start = time.process_time()
+            rows = [forecast(y) for y in series]
+            seconds = time.process_time() - start
+        return PeerRun(np.array(rows, dtype=np.float64), seconds)
+
+    def cold_seconds(self, monthly_source: Path, task: Task, output: Path) -> float:
+        """The wall time of a new process, Parquet in to Parquet out."""
+        script = paths.HERE / "statsforecast_job.py"
+        model = [self.model, json.dumps(self._arguments(task))]
+        return process.wall_seconds(
+            [sys.executable, script, monthly_source, output, task.horizon, *model]
+        )
+
+    def _arguments(self, task: Task) -> dict[str, object]:
+        return {"season_length": task.season, **self.options}
