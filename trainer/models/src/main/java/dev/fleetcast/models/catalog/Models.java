@@ -1,10 +1,15 @@
 package dev.fleetcast.models.catalog;
 
 import dev.fleetcast.models.Forecaster;
+import dev.fleetcast.models.auto.Auto;
+import dev.fleetcast.models.ets.AutoEts;
+import dev.fleetcast.models.ets.HoltWinters;
 import dev.fleetcast.models.naive.NaiveDrift;
 import dev.fleetcast.models.naive.NaiveMean;
 import dev.fleetcast.models.naive.NaiveMovingAverage;
 import dev.fleetcast.models.naive.NaiveSeasonal;
+import dev.fleetcast.models.theta.AutoTheta;
+import dev.fleetcast.models.theta.Theta;
 import java.util.List;
 
 /** The models that a config can name. */
@@ -14,7 +19,13 @@ public final class Models {
           new Entry("naive_mean", "The mean of the history", new NaiveMean()),
           new Entry("naive_seasonal", "The last season, repeated", new NaiveSeasonal()),
           new Entry("naive_drift", "The line through the first and last values", new NaiveDrift()),
-          new Entry("naive_moving_average", "The recent mean", new NaiveMovingAverage(null)));
+          new Entry("naive_moving_average", "The recent mean", new NaiveMovingAverage(null)),
+          new Entry(
+              "theta", "Exponential smoothing with half the history's slope", new Theta(true)),
+          new Entry("auto_theta", "Four Theta variants, weighted by fit", AutoTheta.DEFAULTS),
+          new Entry("holtwinters", "Smoothing with additive trend and season", new HoltWinters()),
+          new Entry("autoets", "The ETS family, weighted by fit", AutoEts.DEFAULTS),
+          new Entry("auto", "The mean of autoets and auto_theta", new Auto()));
 
   private Models() {}
 

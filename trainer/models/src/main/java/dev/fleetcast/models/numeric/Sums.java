@@ -1,6 +1,6 @@
 package dev.fleetcast.models.numeric;
 
-/** Sums over arrays, always in the same order. */
+/** Summaries of arrays, always summed in the same order. */
 public final class Sums {
   private Sums() {}
 
@@ -12,6 +12,17 @@ public final class Sums {
       sum += values[t] - first;
     }
     return first + sum / (to - from);
+  }
+
+  /** The largest magnitude. */
+  public static double largest(double[] values) {
+    double largest = 0;
+    for (double value : values) {
+      if (Math.abs(value) > largest) {
+        largest = Math.abs(value);
+      }
+    }
+    return largest;
   }
 
   /** The sum of squared distances from a centre. */

@@ -1,0 +1,107 @@
+package dev.fleetcast.models.season;
+
+import dev.fleetcast.models.Series;
+import dev.fleetcast.models.numeric.MovingAverage;
+import dev.fleetcast.models.numeric.Sums;
+import org.jspecify.annotations.Nullable;
+
+/** A history's scaled values and classical seasonal patterns, worked out once for many models. */
+public final class Decomposition {
+  /** Ratios to a value below this share of the largest mean nothing. */
+  private static final double NEAR_ZERO = 1e-4;
+
+  /** A factor that would lift a value this many times past the largest is unsafe. */
+  private static final double LARGEST_LIFT = 4;
+
+  private final Series history;
+  private final double[] values;
+  private final @Nullable SeasonalPattern additive;
+  private final @Nullable SeasonalPattern multiplicative;
+
+  /** Decomposes a history. With no season, or under two of them, it has no patterns. */
+  public Decomposition(Series history) {
+    this.history = history;
+    this.values = history.scaledValues();
+    int period = history.seasonLength();
+    if (period == 1 || values.length / 2 < period) {
+      additive = null;
+      multiplicative = null;
+    } else {
+      double[] trend = trend(values, period);
+      additive = SeasonalPattern.of(differences(trend), period, false);
+      multiplicative = suitsRatios() ? safeFactors(trend, period) : null;
+    }
+  }
+
+  /** The series that was decomposed. */
+  public Series history() {
+    return history;
+  }
+
+  /** Its scaled values. The array is shared: do not change it. */
+  public double[] values() {
+    return values;
+  }
+
+  /** The pattern as offsets, if there are two seasons. */
+  public @Nullable SeasonalPattern additive() {
+    return additive;
+  }
+
+  /** The pattern as factors, if there are two seasons and factors are safe. */
+  public @Nullable SeasonalPattern multiplicative() {
+    return multiplicative;
+  }
+
+  /** Whether every value is well above zero, as anything multiplicative needs. */
+  public boolean suitsRatios() {
+    return history.minimum() > NEAR_ZERO * history.maximum();
+  }
+
+  /** Whether a scaled level times each factor is positive and within reach of the history. */
+  public boolean isSafe(double level, double[] factors) {
+    double limit = LARGEST_LIFT * (history.maximum() / history.scale());
+    for (double factor : factors) {
+      if (!(level > 0 && factor > 0 && level * factor <= limit)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private double[] differences(double[] trend) {
+    double[] differences = new double[values.length];
+    for (int t = 0; t < values.length; t++) {
+      differences[t] = values[t] - trend[t];
+    }
+    return differences;
+  }
+
+  private @Nullable SeasonalPattern safeFactors(double[] trend, int period) {
+    double lowest = history.minimum() / history.scale();
+    double[] ratios = new double[values.length];
+    for (int t = 0; t < values.length; t++) {
+      ratios[t] = values[t] / (trend[t] > lowest ? trend[t] : lowest);
+    }
+    SeasonalPattern factors = SeasonalPattern.of(ratios, period, true);
+    double highestLevel = Sums.largest(factors.removeFrom(values));
+    return isSafe(highestLevel, factors.indices()) ? factors : null;
+  }
+
+  /** The centred moving average, continued in a straight line over the half season at each end. */
+  private static double[] trend(double[] values, int period) {
+    double[] centre = MovingAverage.centred(values, period);
+    double[] trend = new double[values.length];
+    int half = period / 2;
+    System.arraycopy(centre, 0, trend, half, centre.length);
+    int last = centre.length - 1;
+    int run = Math.min(period, last);
+    double firstSlope = (centre[run] - centre[0]) / run;
+    double lastSlope = (centre[last] - centre[last - run]) / run;
+    for (int step = 1; step <= half; step++) {
+      trend[half - step] = centre[0] - step * firstSlope;
+      trend[half + last + step] = centre[last] + step * lastSlope;
+    }
+    return trend;
+  }
+}
