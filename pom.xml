@@ -54,6 +54,14 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <!-- After arrow-bom, whose versions must win. -->
+        <groupId>com.google.cloud</groupId>
+        <artifactId>libraries-bom</artifactId>
+        <version>26.93.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <!-- Jackson 2 (which Arrow uses) and Jackson 3 share this jar; 3 needs the newer one. -->
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-annotations</artifactId>
