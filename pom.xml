@@ -19,6 +19,9 @@
 
   <modules>
     <module>trainer/models</module>
+    <module>trainer/engine</module>
+    <module>trainer/local</module>
+    <module>containers</module>
   </modules>
 
   <properties>
@@ -98,6 +101,10 @@
   <build>
     <pluginManagement>
       <plugins>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <version>3.5.1</version>
+        </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>

@@ -1,0 +1,40 @@
+package dev.fleetcast.cli;
+
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.config.ConfigSchema;
+import dev.fleetcast.models.catalog.Models;
+import java.io.PrintWriter;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+    name = "models",
+    description = "Lists the models, and the parameters that model_params can set.")
+final class ModelsCommand implements Runnable {
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  CommandSpec spec;
+
+  @Override
+  public void run() {
+    PrintWriter out = spec.commandLine().getOut();
+    for (Models.Entry model : Models.all()) {
+      out.println(model.name() + ": " + model.description());
+      for (Map.Entry<String, JsonNode> entry :
+          ConfigSchema.of(model.defaults()).path("properties").properties()) {
+        JsonNode parameter = entry.getValue();
+        String choices = parameter.has("enum") ? " One of " + parameter.get("enum") + "." : "";
+        out.println(
+            Text.format(
+                "    %s (default %s): %s%s",
+                entry.getKey(),
+                parameter.path("default").asString("unset"),
+                parameter.path("description").asString(),
+                choices));
+      }
+    }
+  }
+}

@@ -1,0 +1,13 @@
+package dev.fleetcast.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "prepare",
+    description = "Scans the source, writes the run's manifest, and prints the run id.")
+final class PrepareCommand extends StepCommand {
+  @Override
+  void run(Session session) {
+    spec.commandLine().getOut().println(session.prepare().runId());
+  }
+}

@@ -1,0 +1,120 @@
+package dev.fleetcast.cli;
+
+import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.config.ConfigSource;
+import dev.fleetcast.engine.registry.Table;
+import dev.fleetcast.engine.run.Build;
+import dev.fleetcast.engine.run.Ports;
+import dev.fleetcast.engine.run.Prepare;
+import dev.fleetcast.engine.run.Progress;
+import dev.fleetcast.engine.run.Publish;
+import dev.fleetcast.engine.run.Published;
+import dev.fleetcast.engine.run.RunRequest;
+import dev.fleetcast.engine.run.Train;
+import dev.fleetcast.engine.shard.Rank;
+import dev.fleetcast.engine.store.Manifest;
+import dev.fleetcast.engine.store.RunFiles;
+import dev.fleetcast.engine.store.RunStore;
+import dev.fleetcast.local.DuckDb;
+import dev.fleetcast.local.FileSource;
+import dev.fleetcast.local.OutputFile;
+import dev.fleetcast.local.ParquetParts;
+import java.io.PrintWriter;
+import org.jspecify.annotations.Nullable;
+
+/** One command's run: chooses the adapters, and takes the engine's steps with them. */
+final class Session {
+  private final StepCommand options;
+  private final DuckDb duck;
+  private final PrintWriter out;
+  private final Progress progress;
+  private final RunRequest request;
+  private final Ports ports;
+  private final @Nullable OutputFile output;
+
+  Session(StepCommand options, DuckDb duck) {
+    this.options = options;
+    this.duck = duck;
+    out = options.spec.commandLine().getOut();
+    progress = new ProgressLines(options.spec.commandLine().getErr());
+    RunStore store = options.store.store();
+    request = request(options.config.read(), options.runKey, store);
+    FileSource source = new FileSource(duck, request.config().data());
+    ports = new Ports(source, store, options.store.registry(duck), new ParquetParts(duck));
+    output = options.output == null ? null : new OutputFile(options.output);
+    if (output != null && source.wouldRead(output.path())) {
+      throw new InputException(
+          "--output "
+              + Text.quote(output.path().toString())
+              + " is, or would become, part of the source. Write it somewhere else.");
+    }
+  }
+
+  static String build() {
+    return Build.of(FileSource.class);
+  }
+
+  private static RunRequest request(ConfigSource config, @Nullable String runKey, RunStore store) {
+    if (runKey == null || !config.isEmpty()) {
+      return new RunRequest(config.resolve(), config.isTrial(), build(), runKey);
+    }
+    Manifest manifest =
+        RunFiles.find(store, runKey)
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        Text.format(
+                            "%s has no run with the key %s. Run prepare first, or give a config or --source.",
+                            store.location(), runKey)));
+    return new RunRequest(manifest.config(), manifest.trial(), build(), runKey);
+  }
+
+  Manifest prepare() {
+    Manifest manifest = new Prepare(ports, progress).ensure(request);
+    progress.note(Summary.ofPlan(manifest));
+    return manifest;
+  }
+
+  Manifest findPrepared() {
+    return new Prepare(ports, progress).find(request);
+  }
+
+  void train(Manifest manifest, Rank rank) {
+    recordingFailure(
+        manifest, () -> new Train(ports, progress, options.threads).run(manifest, rank));
+  }
+
+  /** Publishes if every chunk is there; otherwise the rank that finishes last will. */
+  void publishIfComplete(Manifest manifest) {
+    int missing = new Publish(ports).missing(manifest).size();
+    if (missing == 0) {
+      publish(manifest);
+    } else {
+      progress.note(
+          "This rank is done. The run is published when other ranks finish "
+              + Text.count(missing, "more chunk"));
+    }
+  }
+
+  void publish(Manifest manifest) {
+    recordingFailure(
+        manifest,
+        () -> {
+          Published run = new Publish(ports).run(manifest);
+          if (output != null) {
+            output.writeParts(duck, ports.store(), run.plan().of(Table.FORECAST_PREDICTIONS));
+          }
+          new Summary(run, out).print(ports.registry().location(), options.store.asFlag(), output);
+        });
+  }
+
+  private void recordingFailure(Manifest manifest, Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException failure) {
+      new Publish(ports).recordFailure(manifest, failure);
+      throw failure;
+    }
+  }
+}

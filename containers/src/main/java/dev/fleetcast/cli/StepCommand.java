@@ -1,0 +1,55 @@
+package dev.fleetcast.cli;
+
+import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.local.DuckDb;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** What {@code run} and its three steps share: their options, and a session built from them. */
+abstract class StepCommand implements Runnable {
+  private static final int MOST_THREADS = 1_024;
+
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  CommandSpec spec;
+
+  @Mixin ConfigOptions config = new ConfigOptions();
+  @Mixin StoreOption store = new StoreOption();
+
+  @Option(
+      names = "--output",
+      paramLabel = "FILE",
+      description = "Also writes the published forecasts to a .csv or .parquet file.")
+  @Nullable Path output;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Threads to use (default: all cores).")
+  int threads = Runtime.getRuntime().availableProcessors();
+
+  @Option(
+      names = "--run-key",
+      paramLabel = "KEY",
+      description =
+          "A name that the processes of one run share. With it, later steps need no config.")
+  @Nullable String runKey;
+
+  abstract void run(Session session);
+
+  @Override
+  public final void run() {
+    if (threads < 1 || threads > MOST_THREADS) {
+      throw new InputException(
+          Text.format("--threads is %d. Give 1 to %,d.", threads, MOST_THREADS));
+    }
+    try (DuckDb duck = new DuckDb(threads)) {
+      run(new Session(this, duck));
+    }
+  }
+}

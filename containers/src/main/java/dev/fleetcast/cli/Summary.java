@@ -1,0 +1,153 @@
+package dev.fleetcast.cli;
+
+import dev.fleetcast.engine.Json;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.backtest.FoldPlan;
+import dev.fleetcast.engine.calendar.Times;
+import dev.fleetcast.engine.config.DataConfig;
+import dev.fleetcast.engine.grid.Profile;
+import dev.fleetcast.engine.metrics.Metric;
+import dev.fleetcast.engine.run.Published;
+import dev.fleetcast.engine.store.Manifest;
+import dev.fleetcast.engine.summary.ModelTally;
+import dev.fleetcast.engine.summary.Ratio;
+import dev.fleetcast.engine.summary.Tally;
+import dev.fleetcast.local.OutputFile;
+import java.io.PrintWriter;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a person is told about a run: what happened, which model won, and where the results are. */
+final class Summary {
+  private final Published run;
+  private final Manifest manifest;
+  private final Tally tally;
+  private final PrintWriter out;
+
+  Summary(Published run, PrintWriter out) {
+    this.run = run;
+    this.manifest = run.manifest();
+    this.tally = run.tally();
+    this.out = out;
+  }
+
+  static String ofPlan(Manifest manifest) {
+    Profile profile = manifest.profile();
+    return Text.format(
+        "%,d series, %s, %s to %s, frequency %s, season length %d",
+        profile.series(),
+        Text.count(profile.rows(), "row"),
+        Times.format(profile.firstTime()),
+        Times.format(profile.lastTime()),
+        profile.frequency().code(),
+        profile.seasonLength());
+  }
+
+  void print(String registry, String queryFlags, @Nullable OutputFile output) {
+    out.println(
+        Text.format(
+            "Run %s is %s: %,d of %,d series forecast, %s ahead.",
+            manifest.runId(),
+            run.status(),
+            tally.forecast(),
+            manifest.profile().series(),
+            Text.count(manifest.config().data().horizon(), "period")));
+    printFindings();
+    out.println();
+    printLeaderboard();
+    out.println();
+    if (output != null) {
+      out.println("Forecasts: " + output.path());
+    }
+    out.println("Registry:  " + registry);
+    String rows =
+        manifest.trial()
+            ? "forecast_predictions WHERE run_id = '" + manifest.runId() + "'"
+            : "v_forecast";
+    out.println(
+        "Read it:   fleetcast query" + queryFlags + " \"SELECT * FROM " + rows + " LIMIT 10\"");
+  }
+
+  private void printFindings() {
+    if (manifest.trial()) {
+      out.println(
+          "It is a trial, because flags changed its config file, so v_forecast ignores it. To make it count, put them in the file.");
+    }
+    if (tally.failed() > 0) {
+      out.println(
+          Text.format(
+              "%,d series got NO forecast (forecast_metadata lists each):", tally.failed()));
+      tally.describeFailures().forEach(out::println);
+    }
+    DataConfig data = manifest.config().data();
+    boolean zeros = data.gridPolicy() == DataConfig.GridPolicy.FILL_ZERO;
+    String unknown = "treated as unknown: bridged for fitting, left out of scores";
+    printCount("Inactive series", tally.inactive(), "not forecast");
+    printCount("Absent dates", tally.absentDates(), zeros ? "filled with zero" : unknown);
+    printCount("Empty targets", tally.emptyTargets(), unknown);
+    printCount("Repeated rows", tally.repeatedRows(), "merged by " + Json.name(data.duplicates()));
+  }
+
+  private void printCount(String what, long count, String treatment) {
+    if (count > 0) {
+      out.println(Text.format("%s: %,d, %s.", what, count, treatment));
+    }
+  }
+
+  private void printLeaderboard() {
+    FoldPlan plan = manifest.foldPlan();
+    Metric metric = manifest.config().backtest().decisionMetric();
+    List<Map.Entry<String, ModelTally>> models = tally.leaderboard(metric);
+    ModelTally best = models.get(0).getValue();
+    if (plan == null) {
+      out.println("No scores: the backtest is off.");
+    } else if (best.scored() == 0) {
+      out.println(
+          Text.format(
+              "No scores: the series are too short for folds of %s. Lower backtest.horizon.",
+              Text.count(plan.horizon(), "period")));
+    } else {
+      out.println(
+          Text.format(
+              "Leaderboard, by %s over up to %s of %s:",
+              metric.column(),
+              Text.count(plan.folds(), "fold"),
+              Text.count(plan.horizon(), "period")));
+    }
+    Map<String, Function<ModelTally, String>> columns = new LinkedHashMap<>();
+    if (best.scored() > 0) {
+      columns.put(metric.column(), model -> number(model.decision()));
+      columns.putIfAbsent(Metric.WAPE.column(), model -> number(model.wape()));
+      columns.putIfAbsent(Metric.MASE_SEASONAL.column(), model -> number(model.seasonalMase()));
+      columns.putIfAbsent(Metric.COVERAGE.column(), model -> number(model.coverage()));
+      columns.put("scored", model -> Text.format("%,d", model.scored()));
+    }
+    columns.put("fallbacks", model -> Text.format("%,d", model.fallbacks()));
+    TextTable table = new TextTable(out);
+    table.columns(Stream.concat(Stream.of("model"), columns.keySet().stream()).toList());
+    for (Map.Entry<String, ModelTally> model : models) {
+      table.row(
+          Stream.concat(
+                  Stream.of(model.getKey()),
+                  columns.values().stream().map(column -> column.apply(model.getValue())))
+              .toList());
+    }
+    table.finish();
+    Map<Metric, Long> undefined = new EnumMap<>(Metric.class);
+    undefined.put(Metric.MASE_SEASONAL, best.undefinedSeasonalMase());
+    undefined.put(metric, best.undefinedDecision(metric));
+    undefined.forEach(
+        (shown, count) ->
+            printCount(
+                "Series with " + shown.column() + " undefined", count, "left out of its mean"));
+  }
+
+  private static String number(Ratio ratio) {
+    return Double.isFinite(ratio.value()) ? Text.format("%.4f", ratio.value()) : "-";
+  }
+}

@@ -1,0 +1,18 @@
+package dev.fleetcast.cli;
+
+import dev.fleetcast.engine.shard.Rank;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "train",
+    description = "Backtests and fits one rank's share of the series, preparing the run if needed.")
+final class TrainCommand extends StepCommand {
+  @Mixin RankOptions ranks = new RankOptions();
+
+  @Override
+  void run(Session session) {
+    Rank rank = ranks.resolve();
+    session.train(session.prepare(), rank);
+  }
+}

@@ -1,0 +1,14 @@
+package dev.fleetcast.engine;
+
+/** A config or data fault that the user can fix. The message gives the cause, value and fix. */
+public final class InputException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public InputException(String message) {
+    super(message);
+  }
+
+  public InputException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

@@ -1,0 +1,48 @@
+package dev.fleetcast.engine;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Locale;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
+
+/** Wording shared by messages. */
+public final class Text {
+  private static final int LONGEST_QUOTE = 120;
+
+  private Text() {}
+
+  /** Formats with the same digits and separators in every locale. */
+  public static String format(String template, @Nullable Object... values) {
+    return String.format(Locale.ROOT, template, values);
+  }
+
+  /** A user's value as messages show it. */
+  public static String quote(String value) {
+    return '"' + StringUtils.abbreviateMiddle(printable(value), "...", LONGEST_QUOTE) + '"';
+  }
+
+  /** Spells out control characters, so that data cannot break a line or steer a terminal. */
+  public static String printable(String value) {
+    StringBuilder shown = new StringBuilder();
+    value
+        .chars()
+        .forEach(c -> shown.append(Character.isISOControl(c) ? format("\\x%02x", c) : (char) c));
+    return shown.toString();
+  }
+
+  /** "1 fold", "1,200 folds". */
+  public static String count(long number, String noun) {
+    return format("%,d %s%s", number, noun, number == 1 || noun.endsWith("s") ? "" : "s");
+  }
+
+  /** The valid name that is fewest edits from a wrong one. */
+  public static String nearest(String wrong, Collection<String> valid) {
+    LevenshteinDistance edits = LevenshteinDistance.getDefaultInstance();
+    String typed = StringUtils.left(wrong, LONGEST_QUOTE).toLowerCase(Locale.ROOT);
+    return Collections.min(
+        valid, Comparator.comparing(name -> edits.apply(typed, name.toLowerCase(Locale.ROOT))));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.fleetcast.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/** A pool of threads whose results come back as they finish, and that is stopped on close. */
+public final class Workers<T> implements AutoCloseable {
+  private final ExecutorService pool;
+  private final CompletionService<T> finished;
+
+  public Workers(int threads) {
+    pool = Executors.newFixedThreadPool(threads);
+    finished = new ExecutorCompletionService<>(pool);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // next() reads it.
+  public void submit(Callable<T> task) {
+    finished.submit(task);
+  }
+
+  /** Waits for any task, and returns its result or throws what it threw. */
+  public T next() {
+    try {
+      return finished.take().get();
+    } catch (ExecutionException e) {
+      throw ExceptionUtils.asRuntimeException(requireNonNull(e.getCause()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException();
+    }
+  }
+
+  /** Waits for running tasks to notice, since they may hold native memory that is freed next. */
+  @Override
+  public void close() {
+    pool.shutdownNow();
+    boolean interrupted = Thread.interrupted();
+    while (!pool.isTerminated()) {
+      try {
+        pool.awaitTermination(1, TimeUnit.DAYS);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.fleetcast.engine.backtest;
+
+import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.config.BacktestConfig;
+import dev.fleetcast.engine.config.BacktestConfig.Scheme;
+import dev.fleetcast.engine.config.BacktestConfig.ShortSeries;
+import dev.fleetcast.engine.config.DataConfig;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * A run's one backtest layout, with nothing left unset. Each series counts back from its own end.
+ *
+ * @param window the most periods that a fold trains on
+ */
+public record FoldPlan(
+    int folds,
+    int horizon,
+    int step,
+    int gap,
+    int minTrain,
+    int window,
+    ShortSeries shortSeries,
+    int minFolds,
+    int minTrainFloor) {
+
+  private static final int PREFERRED_LEAST_TRAIN = 8;
+  private static final int LEAST_TRAIN = 3;
+
+  /**
+   * Fills what the config leaves unset.
+   *
+   * @param typicalLength the median periods in a series
+   */
+  public static FoldPlan of(
+      BacktestConfig config, int forecastHorizon, int seasonLength, int typicalLength) {
+    int horizon = Objects.requireNonNullElse(config.horizon(), forecastHorizon);
+    int step = Objects.requireNonNullElse(config.step(), horizon);
+    int newestFoldTrain = typicalLength - horizon - config.gap();
+    int preferred = Math.max(PREFERRED_LEAST_TRAIN, Math.max(2 * seasonLength, horizon));
+    // Rather one fold on a short history than no score for most of the panel.
+    int fitting = Math.max(LEAST_TRAIN, Math.min(preferred, newestFoldTrain));
+    int minTrain =
+        Objects.requireNonNullElse(
+            config.minTrain(), Objects.requireNonNullElse(config.window(), fitting));
+    int window = DataConfig.MAX_POINTS;
+    if (config.scheme() == Scheme.SLIDING) {
+      long oldestFoldTrain = newestFoldTrain - (config.nFolds() - 1L) * step;
+      int fittingWindow =
+          config.minTrain() != null ? minTrain : (int) Math.max(minTrain, oldestFoldTrain);
+      window = Objects.requireNonNullElse(config.window(), fittingWindow);
+    }
+    int floor = Math.min(minTrain, Objects.requireNonNullElse(config.minTrainFloor(), minTrain));
+    return new FoldPlan(
+        config.nFolds(),
+        horizon,
+        step,
+        config.gap(),
+        minTrain,
+        window,
+        config.shortSeries(),
+        config.minFolds(),
+        floor);
+  }
+
+  /** The periods that a series needs for every fold. */
+  public long lengthNeeded() {
+    return minTrain + gap + horizon + (folds - 1L) * step;
+  }
+
+  /** Stops the run if this series is too short and the config asks for that. */
+  public void checkLength(String id, long length) {
+    if (shortSeries == ShortSeries.ERROR && length < lengthNeeded()) {
+      throw new InputException(
+          Text.format(
+              "Cannot backtest %s: they need %,d periods, but series %s has %,d. Lower"
+                  + " backtest.n_folds or backtest.min_train, or set backtest.short_series=adapt.",
+              Text.count(folds, "fold"), lengthNeeded(), Text.quote(id), length));
+    }
+  }
+
+  /** The folds of a series with this many periods. */
+  public Folds foldsOf(int length) {
+    int ownStep = step;
+    int ownMinTrain = minTrain;
+    long missing = Math.max(0, lengthNeeded() - length);
+    if (shortSeries == ShortSeries.SHRINK_TRAIN) {
+      ownMinTrain = (int) Math.max(minTrainFloor, minTrain - missing);
+    }
+    int slack = length - horizon - gap - ownMinTrain;
+    if (shortSeries == ShortSeries.OVERLAP && missing > 0 && folds > 1) {
+      ownStep = Math.max(1, slack / (folds - 1));
+    }
+    int achieved = slack < 0 ? 0 : Math.min(folds, slack / ownStep + 1);
+    if (achieved < (shortSeries == ShortSeries.SKIP ? folds : minFolds)) {
+      achieved = 0;
+    }
+    List<Fold> list = new ArrayList<>();
+    for (int id = folds - achieved; id < folds; id++) {
+      int scoreFrom = length - horizon - (folds - 1 - id) * ownStep;
+      int trainTo = scoreFrom - gap;
+      list.add(
+          new Fold(id, Math.max(0, trainTo - window), trainTo, scoreFrom, scoreFrom + horizon));
+    }
+    return new Folds(list, ownStep, ownMinTrain);
+  }
+}

@@ -1,0 +1,6 @@
+package dev.fleetcast.engine.backtest;
+
+import java.util.List;
+
+/** The folds that one series gets, oldest first, with the step and training floor they needed. */
+public record Folds(List<Fold> list, int step, int minTrain) {}

@@ -1,0 +1,107 @@
+package dev.fleetcast.engine.calendar;
+
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
+
+/** The different times of a whole panel, in order, with the number of rows at each. */
+public final class Timeline {
+  /** The share of rows or series that may be off a grid; each such series then fails alone. */
+  static final double STRAY_SHARE = 0.05;
+
+  /** A step finer than the commonest one is believed only if this share of gaps shows it. */
+  private static final double LEAST_SHARE_OF_GAPS = 0.1;
+
+  private static final int ORIGINS_TRIED = 5;
+
+  private final long[] times;
+  private final long[] rows;
+
+  /** Takes the times in ascending order, and keeps both arrays. */
+  public Timeline(long[] times, long[] rows) {
+    this.times = times;
+    this.rows = rows;
+  }
+
+  public int size() {
+    return times.length;
+  }
+
+  public long time(int index) {
+    return times[index];
+  }
+
+  public long rows(int index) {
+    return rows[index];
+  }
+
+  /** The day of the month that most rows are dated on. */
+  int commonestDay() {
+    long[] votes = new long[MonthStep.MONTH_END + 1];
+    for (int i = 0; i < times.length; i++) {
+      LocalDate date = Times.date(times[i]);
+      for (int day = date.getDayOfMonth(); day <= MonthStep.anchorOf(date); day++) {
+        votes[day] += rows[i];
+      }
+    }
+    // The latest day wins a tie, so that 30 June alone means the month's end.
+    return IntStream.rangeClosed(1, MonthStep.MONTH_END)
+        .reduce(1, (best, day) -> votes[day] >= votes[best] ? day : best);
+  }
+
+  /** The gaps between neighbouring times, the commonest first, without the rare ones. */
+  List<Frequency> commonGaps() {
+    MonthStep monthly = new MonthStep(1, commonestDay());
+    Map<Frequency, Long> weights = new LinkedHashMap<>();
+    long total = 0;
+    for (int i = 1; i < times.length; i++) {
+      long weight = Math.min(rows[i - 1], rows[i]);
+      weights.merge(gap(times[i - 1], times[i], monthly), weight, Long::sum);
+      total += weight;
+    }
+    double least = Math.min(total * LEAST_SHARE_OF_GAPS, Collections.max(weights.values()));
+    return weights.entrySet().stream()
+        .filter(gap -> gap.getValue() >= least)
+        .sorted(Map.Entry.<Frequency, Long>comparingByValue().reversed())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private static Frequency gap(long from, long to, MonthStep monthly) {
+    if (to - from >= 4 * Times.WEEK) {
+      Grid months = monthly.gridFrom(from);
+      if (months.contains(to)) {
+        return new MonthStep((int) months.floorIndex(to), monthly.day());
+      }
+    }
+    return new FixedStep(to - from);
+  }
+
+  /** The grid of this frequency that holds most rows. */
+  Grid bestGrid(Frequency frequency) {
+    return IntStream.range(0, ORIGINS_TRIED)
+        .mapToObj(i -> frequency.gridFrom(times[(int) ((long) i * times.length / ORIGINS_TRIED)]))
+        .min(Comparator.comparingDouble(grid -> shareOutside(grid::contains)))
+        .orElseThrow();
+  }
+
+  double shareOutside(LongPredicate allowed) {
+    long outside = 0;
+    long total = 0;
+    for (int i = 0; i < times.length; i++) {
+      total += rows[i];
+      outside += allowed.test(times[i]) ? 0 : rows[i];
+    }
+    return (double) outside / total;
+  }
+
+  long firstOutside(LongPredicate allowed) {
+    return Arrays.stream(times).filter(allowed.negate()).findFirst().orElseThrow();
+  }
+}

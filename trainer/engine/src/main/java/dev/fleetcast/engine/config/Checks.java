@@ -1,0 +1,24 @@
+package dev.fleetcast.engine.config;
+
+import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.Text;
+import org.jspecify.annotations.Nullable;
+
+/** Range checks for config records, worded alike. */
+final class Checks {
+  private Checks() {}
+
+  static void range(String key, @Nullable Integer value, int least, int most) {
+    if (value != null && (value < least || value > most)) {
+      throw new InputException(
+          Text.format(
+              "%s is %d. Set it to a whole number from %d to %,d.", key, value, least, most));
+    }
+  }
+
+  static void require(boolean holds, String causeAndFix) {
+    if (!holds) {
+      throw new InputException(causeAndFix);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.fleetcast.engine.config;
+
+import com.github.victools.jsonschema.generator.CustomDefinition;
+import com.github.victools.jsonschema.generator.FieldScope;
+import com.github.victools.jsonschema.generator.Option;
+import com.github.victools.jsonschema.generator.OptionPreset;
+import com.github.victools.jsonschema.generator.SchemaGenerator;
+import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
+import com.github.victools.jsonschema.generator.SchemaVersion;
+import dev.fleetcast.engine.Json;
+import dev.fleetcast.models.Description;
+import dev.fleetcast.models.catalog.Models;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The JSON Schema of a config, generated from its records and the model catalogue. */
+public final class ConfigSchema {
+  private static final SchemaGenerator GENERATOR = generator();
+
+  private ConfigSchema() {}
+
+  /** The schema of a whole config file. */
+  public static ObjectNode ofConfig() {
+    ObjectNode schema = of(RunConfig.DEFAULTS);
+    ObjectNode keys = schema.withObjectProperty("properties");
+    keys.putObject("$schema").put("type", "string");
+    ArrayNode names = keys.withObjectProperty("models").putObject("items").putArray("enum");
+    ObjectNode byModel =
+        keys.withObjectProperty("model_params")
+            .put("additionalProperties", false)
+            .putObject("properties");
+    for (Models.Entry model : Models.all()) {
+      names.add(model.name());
+      byModel.set(model.name(), of(model.defaults()).put("description", model.description()));
+    }
+    return Json.MAPPER
+        .createObjectNode()
+        .put("$schema", SchemaVersion.DRAFT_2020_12.getIdentifier())
+        .setAll(schema);
+  }
+
+  /** The schema of a record, with this instance's values as its defaults. */
+  public static ObjectNode of(Object defaults) {
+    ObjectNode schema = GENERATOR.generateSchema(defaults.getClass());
+    addDefaults(schema, Json.MAPPER.valueToTree(defaults));
+    return schema;
+  }
+
+  private static void addDefaults(ObjectNode schema, JsonNode value) {
+    if (value.isObject()) {
+      value
+          .properties()
+          .forEach(
+              entry ->
+                  addDefaults(
+                      schema.withObjectProperty("properties").withObjectProperty(entry.getKey()),
+                      entry.getValue()));
+    } else if (!value.isNull() && !value.asString("given").isEmpty()) {
+      schema.set("default", value);
+    }
+  }
+
+  private static SchemaGenerator generator() {
+    SchemaGeneratorConfigBuilder builder =
+        new SchemaGeneratorConfigBuilder(SchemaVersion.DRAFT_2020_12, OptionPreset.PLAIN_JSON)
+            .with(Option.FORBIDDEN_ADDITIONAL_PROPERTIES_BY_DEFAULT, Option.INLINE_ALL_SCHEMAS)
+            .without(
+                Option.SCHEMA_VERSION_INDICATOR,
+                Option.FLATTENED_ENUMS,
+                Option.EXTRA_OPEN_API_FORMAT_VALUES);
+    builder
+        .forTypesInGeneral()
+        .withPropertySorter((first, second) -> 0)
+        .withCustomDefinitionProvider((type, context) -> enumeration(type.getErasedType()));
+    builder
+        .forFields()
+        .withPropertyNameOverrideResolver(
+            field ->
+                PropertyNamingStrategies.SNAKE_CASE.nameForField(
+                    null, null, field.getDeclaredName()))
+        .withDescriptionResolver(ConfigSchema::description)
+        .withNullableCheck(
+            field -> field.getRawMember().getAnnotatedType().isAnnotationPresent(Nullable.class));
+    return new SchemaGenerator(builder.build());
+  }
+
+  private static @Nullable String description(FieldScope field) {
+    Description description = field.getAnnotation(Description.class);
+    return description == null || field.isFakeContainerItemScope() ? null : description.value();
+  }
+
+  private static @Nullable CustomDefinition enumeration(Class<?> type) {
+    if (!type.isEnum()) {
+      return null;
+    }
+    ObjectNode definition = Json.MAPPER.createObjectNode();
+    definition.set("enum", Json.MAPPER.valueToTree(type.getEnumConstants()));
+    return new CustomDefinition(definition, true);
+  }
+}

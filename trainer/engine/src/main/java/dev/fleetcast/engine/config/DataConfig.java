@@ -1,0 +1,106 @@
+package dev.fleetcast.engine.config;
+
+import com.fasterxml.jackson.annotation.JsonAlias;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.calendar.FrequencyCode;
+import dev.fleetcast.models.Description;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code data} section: where the panel is, and how its rows become series. */
+public record DataConfig(
+    @Description("A CSV or Parquet file, folder or glob, relative to the config file.")
+        String sourceTable,
+    @Description("The column that names the series. Its values are kept as text.") String tsIdCol,
+    @Description("The column of dates or timestamps.") String dateCol,
+    @Description("The column to forecast. An empty value is unknown, not zero.") String targetCol,
+    @Description("The step, such as 15min, h, D, W, W-MON, MS, ME, QS or YS. Inferred if unset.")
+        @Nullable String freq,
+    @Description("Periods in one season; 1 for none. Follows the frequency if unset.")
+        @Nullable Integer seasonLength,
+    @Description("Periods to forecast.") int horizon,
+    @Description("Keep only the first N ids, in UTF-8 byte order.") @Nullable Integer seriesLimit,
+    @Description("What a date with no row means. Unset is bridge, unless the data is ambiguous.")
+        @Nullable GridPolicy gridPolicy,
+    @Description("Start each series at its first value that is not zero.") boolean trimLeadingZeros,
+    @Description("What to do with rows that share an id and a time.") Duplicates duplicates,
+    @Description("For duplicates=last: the number or time column whose largest value wins.")
+        @Nullable String duplicatesOrderCol,
+    @Description("Forecast each series from its own last value, or all from the panel's end.")
+        Origin forecastOrigin,
+    @Description("A series with no value in the panel's last N periods is inactive.")
+        @Nullable Integer inactiveAfter,
+    @Description("A column of end dates. A series with no period left before its end is inactive.")
+        @Nullable String endCol) {
+
+  public static final int MAX_HORIZON = 10_000;
+
+  /** The most periods that one series may span. */
+  public static final int MAX_POINTS = 5_000_000;
+
+  static final DataConfig DEFAULTS =
+      new DataConfig(
+          "",
+          "ts_id",
+          "ds",
+          "y",
+          null,
+          null,
+          28,
+          null,
+          null,
+          false,
+          Duplicates.FAIL,
+          null,
+          Origin.SERIES_END,
+          null,
+          null);
+
+  /** The meaning of a date that has no row. */
+  public enum GridPolicy {
+    /** Unknown, and bridged along the seasonal pattern for fitting. */
+    BRIDGE,
+    /** A fault that fails the series. */
+    STRICT,
+    /** Zero, up to the panel's end. */
+    @JsonAlias("zero_fill")
+    FILL_ZERO,
+    /** Unknown, and bridged with the value before it. */
+    FFILL,
+    /** Unknown, and bridged with a straight line. */
+    LINEAR
+  }
+
+  /** How rows that share an id and a time become one value. */
+  public enum Duplicates {
+    FAIL,
+    SUM,
+    MEAN,
+    LAST
+  }
+
+  /** The time after which forecasts start. */
+  public enum Origin {
+    SERIES_END,
+    PANEL_END
+  }
+
+  public DataConfig {
+    Checks.range("data.horizon", horizon, 1, MAX_HORIZON);
+    Checks.range("data.season_length", seasonLength, 1, MAX_POINTS);
+    Checks.range("data.series_limit", seriesLimit, 1, Integer.MAX_VALUE);
+    Checks.range("data.inactive_after", inactiveAfter, 1, MAX_POINTS);
+    Checks.require(
+        (duplicates == Duplicates.LAST) == (duplicatesOrderCol != null),
+        "data.duplicates=last and data.duplicates_order_col go together, because rows have no"
+            + " order of their own. Set both or neither.");
+    Checks.require(
+        Stream.of(tsIdCol, dateCol, targetCol).distinct().count() == 3,
+        Text.format(
+            "The id, date and target columns are %s, %s and %s. Name three different columns.",
+            Text.quote(tsIdCol), Text.quote(dateCol), Text.quote(targetCol)));
+    if (freq != null) {
+      FrequencyCode.parse(freq);
+    }
+  }
+}

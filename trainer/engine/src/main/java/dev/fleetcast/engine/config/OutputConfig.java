@@ -1,0 +1,12 @@
+package dev.fleetcast.engine.config;
+
+import dev.fleetcast.models.Description;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code output} section. */
+public record OutputConfig(
+    @Description("The model that v_forecast shows. The leaderboard's best if unset.")
+        @Nullable String model) {
+
+  static final OutputConfig DEFAULTS = new OutputConfig(null);
+}

@@ -1,0 +1,58 @@
+package dev.fleetcast.engine.config;
+
+import dev.fleetcast.engine.Json;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.models.Description;
+import dev.fleetcast.models.Forecaster;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** Everything that decides a run's results, with defaults filled in. See {@link ConfigSource}. */
+public record RunConfig(
+    @Description("Names the job; v_forecast shows each name's newest run. The source's if unset.")
+        String runName,
+    @Description("The panel, and how its rows become series.") DataConfig data,
+    @Description("The models to fit.") List<String> models,
+    @Description("Parameters, by model name.") Map<String, Map<String, Object>> modelParams,
+    @Description("How models are scored.") BacktestConfig backtest,
+    @Description("What is published.") OutputConfig output,
+    @Description("The run fails if a larger share of its series gets no forecast.")
+        double maxFailedShare) {
+
+  static final RunConfig DEFAULTS =
+      new RunConfig(
+          "",
+          DataConfig.DEFAULTS,
+          List.of("auto"),
+          Map.of(),
+          BacktestConfig.DEFAULTS,
+          OutputConfig.DEFAULTS,
+          0.05);
+
+  public RunConfig {
+    Checks.require(!models.isEmpty(), "models is empty. Name a model, or remove it to get auto.");
+    Checks.require(
+        models.stream().distinct().count() == models.size(),
+        "models names a model twice: " + models + ". List each once.");
+    Checks.require(
+        output.model() == null || models.contains(output.model()),
+        Text.format(
+            "output.model is %s, which this run does not fit. Choose from %s.",
+            output.model(), models));
+    Checks.require(
+        maxFailedShare >= 0 && maxFailedShare <= 1,
+        "max_failed_share is " + maxFailedShare + ". Set it to a share from 0 to 1.");
+  }
+
+  /** The listed models with their parameters, in the config's order. */
+  public Map<String, Forecaster> forecasters() {
+    Map<String, Forecaster> forecasters = new LinkedHashMap<>();
+    for (String name : models) {
+      JsonNode parameters = Json.MAPPER.valueToTree(modelParams.getOrDefault(name, Map.of()));
+      forecasters.put(name, ModelParameters.bind(name, parameters));
+    }
+    return forecasters;
+  }
+}

@@ -1,0 +1,40 @@
+package dev.fleetcast.engine.grid;
+
+import dev.fleetcast.engine.calendar.Grid;
+
+/** A series on its calendar grid, or the reason why it gets no forecast. */
+public sealed interface Gridded {
+  /** How many periods needed a rule, between a series' first and last value. */
+  record Repairs(int absent, int empty, int repeats) {}
+
+  /** Why a series has no forecast; its name is the {@code error_class} column. */
+  enum Fault {
+    REPEATED_TIME,
+    OFF_GRID,
+    ABSENT_DATE,
+    NO_TARGET,
+    NOT_FINITE,
+    TOO_LONG
+  }
+
+  /**
+   * A series to forecast.
+   *
+   * @param values one a period, NaN where unknown; the first and last are known
+   * @param offset the grid index of the first value
+   * @param lead periods between the last value and the origin of the forecast
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Ready(double[] values, Grid grid, long offset, int lead, Repairs repairs)
+      implements Gridded {
+    public long timeAt(int position) {
+      return grid.timeAt(offset + position);
+    }
+  }
+
+  /** A series that has ended, which is no failure. */
+  record Inactive(String reason) implements Gridded {}
+
+  /** A series whose rows need fixing. */
+  record Failed(Fault fault, String detail) implements Gridded {}
+}

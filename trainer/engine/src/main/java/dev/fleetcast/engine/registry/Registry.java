@@ -1,0 +1,39 @@
+package dev.fleetcast.engine.registry;
+
+import dev.fleetcast.engine.store.Part;
+import dev.fleetcast.engine.store.RunStore;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The port to the tables and views that users read. Every write can be repeated, by any process,
+ * and takes effect once.
+ */
+public interface Registry {
+  /** The name under which a run's COMPLETED or PARTIAL row is appended, last of all. */
+  String PUBLISHED = "published";
+
+  /** Where the registry is, as a user would write it. */
+  String location();
+
+  /** Appends a few rows to a table, unless this run already appended some under this name. */
+  void append(String runId, String name, Records records);
+
+  /**
+   * Adds a run's parts to a table. The views show them once the run has a published status.
+   *
+   * @param parts the same list on every attempt
+   * @return the rows that the table now holds from these parts
+   */
+  long load(String runId, Table table, List<Part> parts, RunStore store);
+
+  /** Runs a user's query, in which the tables and views need no qualifier. */
+  void query(String sql, ResultSink sink);
+
+  /** Receives a query's column names, then each row as text, with null for NULL. */
+  interface ResultSink {
+    void columns(List<String> names);
+
+    void row(List<@Nullable String> values);
+  }
+}

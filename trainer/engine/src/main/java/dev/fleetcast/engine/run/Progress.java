@@ -1,0 +1,10 @@
+package dev.fleetcast.engine.run;
+
+/** Hears how a run is going. Called from one thread at a time. */
+public interface Progress {
+  /** A step or a finding, as a sentence. */
+  void note(String sentence);
+
+  /** This worker has committed {@code done} of its {@code total} series. */
+  void trained(long done, long total);
+}

@@ -1,0 +1,98 @@
+package dev.fleetcast.engine.run;
+
+import dev.fleetcast.engine.Json;
+import dev.fleetcast.engine.calendar.Times;
+import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.metrics.Metric;
+import dev.fleetcast.engine.registry.Records;
+import dev.fleetcast.engine.registry.Table;
+import dev.fleetcast.engine.store.ChunkMarker;
+import dev.fleetcast.engine.store.Manifest;
+import dev.fleetcast.engine.summary.ModelTally;
+import dev.fleetcast.engine.summary.Tally;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The few registry rows that describe a whole run. */
+final class RunRecords {
+  /** The {@code compute_engine} and runtime of our own models. */
+  static final String ENGINE = "fleetcast";
+
+  private RunRecords() {}
+
+  static Records status(Manifest manifest, RunStatus status, @Nullable String failure) {
+    RunConfig config = manifest.config();
+    long now = Times.now();
+    return new Records(Table.RUN_REGISTRY)
+        .row()
+        .set("run_id", manifest.runId())
+        .set("created_at", now)
+        .set("snapshot_millis", manifest.snapshot().millis())
+        .set("user_id", manifest.snapshot().identity())
+        .set("python_runtime", ENGINE)
+        .set("bq_models", List.of())
+        .set("backtest_on", config.backtest().enabled())
+        .set("decision_metric", config.backtest().decisionMetric().column())
+        .set("ensemble_strategies", List.of())
+        .set("raw_config", Json.MAPPER.writeValueAsString(config))
+        .set("status", status.name())
+        .set("n_series", manifest.profile().series())
+        .set("n_models", config.models().size())
+        .set(
+            "runtime_seconds",
+            status == RunStatus.RUNNING ? null : seconds(now - manifest.createdAt()))
+        .set("run_name", config.runName())
+        .set("is_trial", manifest.trial())
+        .set("output_model", config.output().model())
+        .set("failure_reason", failure)
+        .set("build", manifest.build())
+        .set("format_version", manifest.formatVersion());
+  }
+
+  static Records job(Manifest manifest, List<ChunkMarker> markers, RunStatus status) {
+    long started = markers.stream().mapToLong(ChunkMarker::startedAt).min().orElseThrow();
+    long ended = markers.stream().mapToLong(ChunkMarker::endedAt).max().orElseThrow();
+    return new Records(Table.RUN_JOBS)
+        .row()
+        .set("job_id", manifest.runId() + "-statistical-a1")
+        .set("run_id", manifest.runId())
+        .set("family", "statistical")
+        .set("attempt", 1)
+        .set("runtime", ENGINE)
+        .set("hardware", "cpu")
+        .set("status", status.name())
+        .set("created_at", manifest.createdAt())
+        .set("started_at", started)
+        .set("ended_at", ended)
+        .set("runtime_seconds", seconds(ended - started));
+  }
+
+  static Records leaderboard(Manifest manifest, Tally tally) {
+    Metric metric = manifest.config().backtest().decisionMetric();
+    Records records = new Records(Table.RUN_LEADERBOARD);
+    int rank = 0;
+    for (Map.Entry<String, ModelTally> entry : tally.leaderboard(metric)) {
+      ModelTally model = entry.getValue();
+      records
+          .row()
+          .set("run_id", manifest.runId())
+          .set("created_at", manifest.createdAt())
+          .set("model_rank", ++rank)
+          .set("model_type", entry.getKey())
+          .set("decision_metric", metric.column())
+          .set("score", model.decision().value())
+          .set("n_scored", model.scored())
+          .set("n_undefined", model.undefinedDecision(metric))
+          .set("n_fallbacks", model.fallbacks())
+          .set("pooled_wape", model.wape().value())
+          .set("mean_mase_seasonal", model.seasonalMase().value())
+          .set("mean_coverage", model.coverage().value());
+    }
+    return records;
+  }
+
+  private static double seconds(long micros) {
+    return (double) micros / Times.SECOND;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.fleetcast.engine.shard;
+
+import dev.fleetcast.engine.source.IdRange;
+import dev.fleetcast.engine.source.SeriesExtent;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Cuts the sorted ids into chunks of about equal work, whatever the number of workers. */
+public final class ChunkPlanner {
+  /** Enough for a few dozen threads or workers to share a middling panel. */
+  private static final int PREFERRED_CHUNKS = 64;
+
+  /** Below this many rows in and out, writing a chunk's files costs more than fitting it. */
+  private static final long LEAST_WORK = 10_000;
+
+  /** Bounds a thread's memory, and what a restart repeats. */
+  private static final long MOST_WORK = 500_000;
+
+  private ChunkPlanner() {}
+
+  /** Counts a series' work as its rows and the rows that it will write. */
+  public static List<Chunk> plan(List<SeriesExtent> series, long outputRowsPerSeries) {
+    long total = series.stream().mapToLong(each -> each.rows() + outputRowsPerSeries).sum();
+    long size = Math.max(LEAST_WORK, Math.min(MOST_WORK, total / PREFERRED_CHUNKS));
+    long wanted = Math.max(1, Math.round((double) total / size));
+    List<Chunk> chunks = new ArrayList<>();
+    long workLeft = total;
+    long work = 0;
+    long rows = 0;
+    int from = 0;
+    for (int i = 0; i < series.size(); i++) {
+      rows += series.get(i).rows();
+      work += series.get(i).rows() + outputRowsPerSeries;
+      long share = Math.min(MOST_WORK, workLeft / Math.max(1, wanted - chunks.size()));
+      if (work >= share || i == series.size() - 1) {
+        IdRange ids = new IdRange(series.get(from).id(), series.get(i).id());
+        chunks.add(new Chunk(chunks.size(), ids, i + 1 - from, rows));
+        workLeft -= work;
+        work = 0;
+        rows = 0;
+        from = i + 1;
+      }
+    }
+    return chunks;
+  }
+}

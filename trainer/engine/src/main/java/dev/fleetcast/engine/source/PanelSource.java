@@ -1,0 +1,30 @@
+package dev.fleetcast.engine.source;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The port to the long table. An instance is bound to one table and one {@link Projection}. */
+public interface PanelSource {
+  /** Fixes the state of the table that a run will see. */
+  Snapshot pin();
+
+  /**
+   * Checks that an earlier snapshot can still be read as it was.
+   *
+   * @throws InputException if it cannot
+   */
+  void verify(Snapshot snapshot);
+
+  /**
+   * Sums up the first {@code seriesLimit} ids, or all of them.
+   *
+   * @throws InputException if a row has a value but no id or time, or a value of the wrong type
+   */
+  PanelScan scan(Snapshot snapshot, @Nullable Integer seriesLimit);
+
+  /**
+   * Hands over every row in the range once, in any order and perhaps from several threads. A batch
+   * is valid only during its call. Returns only if all of them came from the snapshot.
+   */
+  void read(Snapshot snapshot, IdRange ids, Consumer<RowBatch> rows);
+}

@@ -1,0 +1,102 @@
+package dev.fleetcast.engine.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.VarCharVector;
+
+/** Some rows of a panel in flat heap arrays, which the next batch reuses. */
+public final class RowBatch {
+  private byte[] idBytes = new byte[0];
+  private int[] idOffsets = new int[1];
+  private long[] times = new long[0];
+  private final double[][] values;
+  private int size;
+
+  public RowBatch(int valueColumns) {
+    values = new double[valueColumns][0];
+  }
+
+  /**
+   * Copies from Arrow in bulk, which costs far less than a checked read of each value.
+   *
+   * @param ids with no nulls
+   * @param micros 64-bit times, with no nulls
+   */
+  public void load(VarCharVector ids, BaseFixedWidthVector micros, List<Float8Vector> columns) {
+    size = ids.getValueCount();
+    if (size == 0) {
+      return;
+    }
+    if (times.length < size) {
+      idOffsets = new int[size + 1];
+      times = new long[size];
+      Arrays.setAll(values, column -> new double[size]);
+    }
+    view(ids.getOffsetBuffer(), (size + 1) * Integer.BYTES)
+        .asIntBuffer()
+        .get(idOffsets, 0, size + 1);
+    if (idBytes.length < idOffsets[size]) {
+      idBytes = new byte[idOffsets[size] * 2];
+    }
+    ids.getDataBuffer().getBytes(0, idBytes, 0, idOffsets[size]);
+    view(micros.getDataBuffer(), size * Long.BYTES).asLongBuffer().get(times, 0, size);
+    for (int column = 0; column < values.length; column++) {
+      copy(columns.get(column), values[column]);
+    }
+  }
+
+  private void copy(Float8Vector from, double[] to) {
+    view(from.getDataBuffer(), size * Double.BYTES).asDoubleBuffer().get(to, 0, size);
+    if (from.getNullCount() > 0) {
+      for (int row = 0; row < size; row++) {
+        if (from.isNull(row)) {
+          to[row] = Double.NaN;
+        }
+      }
+    }
+  }
+
+  private static ByteBuffer view(ArrowBuf buffer, int bytes) {
+    return buffer.nioBuffer(0, bytes).order(ByteOrder.nativeOrder());
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public String id(int row) {
+    return new String(idBytes, idOffsets[row], idOffsets[row + 1] - idOffsets[row], UTF_8);
+  }
+
+  /** The first later row that has another id, or {@link #size}. */
+  public int endOfRun(int row) {
+    int end = row + 1;
+    while (end < size
+        && Arrays.equals(
+            idBytes,
+            idOffsets[row],
+            idOffsets[row + 1],
+            idBytes,
+            idOffsets[end],
+            idOffsets[end + 1])) {
+      end++;
+    }
+    return end;
+  }
+
+  public long time(int row) {
+    return times[row];
+  }
+
+  /** NaN where the source has no value. */
+  public double value(int column, int row) {
+    return values[column][row];
+  }
+}

@@ -1,0 +1,14 @@
+package dev.fleetcast.engine.source;
+
+import dev.fleetcast.engine.calendar.Span;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a scan learns of one series.
+ *
+ * @param span its rows' times; repeats count once only if the projection allows repeats
+ * @param targets the same for the rows that have a target, or null if none has
+ * @param positiveCounts whether every target is a whole number above zero
+ */
+public record SeriesExtent(
+    String id, long rows, Span span, @Nullable Span targets, boolean positiveCounts) {}

@@ -1,0 +1,131 @@
+-- view v_runs
+-- One row a run. A published status outranks a failure, which outranks RUNNING.
+SELECT *
+FROM ${run_registry}
+WHERE TRUE
+QUALIFY ROW_NUMBER() OVER (
+  PARTITION BY run_id
+  ORDER BY status IN ('COMPLETED', 'PARTIAL') DESC, status = 'FAILED' DESC, created_at DESC) = 1
+
+-- view v_published_runs
+SELECT
+  *,
+  NOT is_trial AND ROW_NUMBER() OVER (
+    PARTITION BY run_name, is_trial
+    ORDER BY snapshot_millis DESC, created_at DESC, run_id) = 1 AS is_current
+FROM ${v_runs}
+WHERE status IN ('COMPLETED', 'PARTIAL')
+
+-- view v_forecast
+-- One forecast a series, from each run name's newest snapshot.
+WITH chosen AS (
+  SELECT r.run_name, m.run_id, m.ts_id, m.model_type, m.fallback_model
+  FROM ${v_published_runs} AS r
+  JOIN ${forecast_metadata} AS m ON m.run_id = r.run_id
+  JOIN ${run_leaderboard} AS l ON l.run_id = m.run_id AND l.model_type = m.model_type
+  WHERE r.is_current AND m.cell_status = 'ok' AND m.fold_id IS NULL
+  QUALIFY ROW_NUMBER() OVER (
+    PARTITION BY m.run_id, m.ts_id
+    ORDER BY COALESCE(m.model_type = r.output_model, FALSE) DESC, l.model_rank) = 1
+)
+SELECT
+  c.run_name, p.run_id, p.ts_id, p.model_type, p.forecast_date, p.forecast_time,
+  p.yhat, p.yhat_lower, p.yhat_upper, c.fallback_model, p.created_at
+FROM ${forecast_predictions} AS p
+JOIN chosen AS c ON c.run_id = p.run_id AND c.ts_id = p.ts_id AND c.model_type = p.model_type
+
+-- view v_run_jobs
+SELECT
+  job_id, run_id, family, attempt, runtime, spark_mode, hardware, gpu_type, system_job_id, status,
+  created_at, started_at, ended_at, runtime_seconds, failure_reason,
+  (UNIX_MICROS(started_at) - UNIX_MICROS(created_at)) / 1e6 AS provision_seconds,
+  runtime_seconds AS execute_seconds,
+  CAST(NULL AS STRING) AS device_verdict, CAST(NULL AS STRING) AS device_use,
+  CAST(NULL AS STRING) AS probe_handle, CAST(NULL AS STRING) AS capacity
+FROM ${run_jobs}
+WHERE TRUE
+QUALIFY ROW_NUMBER() OVER (PARTITION BY run_id, family ORDER BY attempt DESC) = 1
+
+-- view v_run_summary
+WITH jobs AS (
+  SELECT
+    run_id, COUNT(*) AS n_jobs, MAX(runtime_seconds) AS longest, SUM(runtime_seconds) AS total,
+    (UNIX_MICROS(MAX(ended_at)) - UNIX_MICROS(MIN(created_at))) / 1e6 AS span
+  FROM ${v_run_jobs}
+  GROUP BY run_id
+)
+SELECT
+  r.run_id, r.run_name, r.created_at, r.status, r.is_trial, r.failure_reason, r.python_runtime,
+  r.n_series, r.n_models, r.backtest_on, r.runtime_seconds,
+  PARSE_JSON(r.raw_config, wide_number_mode => 'round') AS config,
+  j.n_jobs, j.longest AS longest_job_seconds, j.total AS jobs_seconds, j.span AS jobs_span_seconds,
+  j.span - j.longest AS overhead_seconds,
+  (j.span - j.longest) / NULLIF(j.span, 0) AS overhead_fraction,
+  CAST(NULL AS INT64) AS executor_instances, CAST(NULL AS INT64) AS executor_cores,
+  CAST(NULL AS INT64) AS max_executors, CAST(NULL AS STRING) AS executor_memory,
+  CAST(NULL AS STRING) AS executor_memory_overhead, CAST(NULL AS INT64) AS dcu_milli_seconds,
+  CAST(NULL AS STRING) AS runtime_version, CAST(NULL AS STRING) AS sizing,
+  CAST(NULL AS STRING) AS capacity
+FROM ${v_runs} AS r
+LEFT JOIN jobs AS j ON j.run_id = r.run_id
+
+-- view v_model_leaderboard
+SELECT
+  m.run_id, m.model_type, m.ensemble_id, l.model_rank, l.decision_metric, l.score,
+  m.model_type AS base_model, 'local' AS scope_capability, 'local' AS training_mode,
+  CAST(NULL AS STRING) AS cov_profile, TRUE AS is_univariate,
+  CAST(NULL AS STRING) AS covariates_used, MIN(m.model_hash) AS model_spec_hash,
+  CAST(NULL AS STRING) AS borrowed_from_run_id, 0 AS n_borrowed,
+  MIN(m.compute_engine) AS compute_engine, COUNT(*) AS n_cells,
+  COUNTIF(m.cell_status = 'error') AS n_errors, COUNT(m.fallback_model) AS n_fallbacks,
+  COUNT(*) - COUNT(m.model_artifact) AS n_no_artifact,
+  1 - COUNT(m.model_artifact) / COUNT(*) AS no_artifact_rate,
+  APPROX_QUANTILES(m.fit_seconds, 2)[ORDINAL(2)] AS median_fit_seconds,
+  AVG(m.wape) AS mean_wape, AVG(m.mae) AS mean_mae, l.pooled_wape,
+  AVG(m.staleness_gap) AS mean_staleness_gap,
+  STRING_AGG(DISTINCT m.backtest_refit, ',' ORDER BY m.backtest_refit) AS refit_modes
+FROM ${forecast_metadata} AS m
+JOIN ${v_published_runs} AS r ON r.run_id = m.run_id
+JOIN ${run_leaderboard} AS l ON l.run_id = m.run_id AND l.model_type = m.model_type
+WHERE m.fold_id IS NULL
+GROUP BY
+  m.run_id, m.model_type, m.ensemble_id, l.model_rank, l.decision_metric, l.score, l.pooled_wape
+
+-- view v_backtest_coverage
+SELECT
+  m.run_id, m.model_type, m.ensemble_id, m.backtest_status, m.n_folds_achieved, m.backtest_refit,
+  COUNT(*) AS n_series, AVG(m.staleness_gap) AS mean_staleness_gap,
+  COUNT(*) / SUM(COUNT(*)) OVER (PARTITION BY m.run_id, m.model_type, m.ensemble_id) AS series_share
+FROM ${forecast_metadata} AS m
+JOIN ${v_published_runs} AS r ON r.run_id = m.run_id
+WHERE m.fold_id IS NULL
+GROUP BY
+  m.run_id, m.model_type, m.ensemble_id, m.backtest_status, m.n_folds_achieved, m.backtest_refit
+
+-- view v_model_leaderboard_comparable
+-- The newest fold, on the series and times that every model of the run has.
+WITH newest AS (
+  SELECT o.*
+  FROM ${backtest_oof} AS o
+  JOIN ${v_published_runs} AS r ON r.run_id = o.run_id
+  WHERE o.y_true IS NOT NULL
+  QUALIFY o.fold_id = MAX(o.fold_id) OVER (PARTITION BY o.run_id)
+), scored_models AS (
+  SELECT run_id, COUNT(DISTINCT model_type) AS n FROM newest GROUP BY run_id
+), shared AS (
+  SELECT o.*
+  FROM newest AS o
+  JOIN scored_models AS s ON s.run_id = o.run_id
+  WHERE TRUE
+  QUALIFY s.n = COUNT(*) OVER (PARTITION BY o.run_id, o.ts_id, o.forecast_time)
+)
+SELECT
+  o.run_id, o.model_type, o.ensemble_id, o.fold_id AS holdout_fold_id,
+  COUNT(DISTINCT o.ts_id) AS n_series, COUNT(*) AS n_points,
+  SUM(ABS(o.yhat - o.y_true)) / NULLIF(SUM(ABS(o.y_true)), 0) AS pooled_wape,
+  AVG(ABS(o.yhat - o.y_true)) AS pooled_mae,
+  MIN(o.forecast_date) AS first_forecast_date, MAX(o.forecast_date) AS last_forecast_date,
+  MIN(l.refit_modes) AS refit_modes
+FROM shared AS o
+JOIN ${v_model_leaderboard} AS l ON l.run_id = o.run_id AND l.model_type = o.model_type
+GROUP BY o.run_id, o.model_type, o.ensemble_id, o.fold_id

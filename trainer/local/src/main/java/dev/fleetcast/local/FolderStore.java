@@ -1,0 +1,143 @@
+package dev.fleetcast.local;
+
+import dev.fleetcast.engine.RunException;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.store.RunStore;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * A run store in a folder, which several machines may share. A file is written under a hidden name
+ * and flushed before it gets its own, so a crash never leaves half of one.
+ */
+public final class FolderStore implements RunStore {
+  private final Path root;
+
+  public FolderStore(Path root) {
+    this.root = root.toAbsolutePath().normalize();
+  }
+
+  @Override
+  public String location() {
+    return root.toString();
+  }
+
+  Path path(String key) {
+    return root.resolve(key);
+  }
+
+  @Override
+  public byte[] createIfAbsent(String key, byte[] content) {
+    return read(key)
+        .orElseGet(
+            () -> {
+              create(key, draft -> Files.write(draft, content));
+              return read(key).orElseThrow();
+            });
+  }
+
+  @Override
+  public void upload(String key, Path file) {
+    create(key, draft -> Files.move(file, draft));
+  }
+
+  /** Writes a file that does not exist yet. */
+  interface Draft {
+    void write(Path draft) throws IOException;
+  }
+
+  /** Gives the draft the key's name, unless the key exists. */
+  void create(String key, Draft writer) {
+    Path target = path(key);
+    Path draft = target.resolveSibling(".draft-" + UUID.randomUUID());
+    try {
+      Files.createDirectories(draft.getParent());
+      try {
+        writer.write(draft);
+        try (FileChannel file = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+          file.force(true);
+        }
+        link(target, draft);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException e) {
+      throw failure("write", key, e);
+    }
+  }
+
+  /** A link, unlike a rename, fails if the name is taken. */
+  private static void link(Path target, Path draft) throws IOException {
+    try {
+      Files.createLink(target, draft);
+    } catch (FileAlreadyExistsException anotherCameFirst) {
+      return;
+    }
+  }
+
+  @Override
+  public Optional<byte[]> read(String key) {
+    try {
+      return Optional.of(Files.readAllBytes(path(key)));
+    } catch (NoSuchFileException absent) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw failure("read", key, e);
+    }
+  }
+
+  @Override
+  public List<String> list(String folder) {
+    List<String> keys = new ArrayList<>();
+    if (Files.isDirectory(path(folder))) {
+      // Not Files.walk, which fails when another worker's draft vanishes under it.
+      try (Stream<Path> entries = Files.list(path(folder))) {
+        entries
+            .filter(entry -> !entry.getFileName().toString().startsWith("."))
+            .forEach(
+                entry ->
+                    keys.addAll(
+                        Files.isDirectory(entry)
+                            ? list(folder + entry.getFileName() + "/")
+                            : List.of(folder + entry.getFileName())));
+      } catch (IOException e) {
+        throw failure("list", folder, e);
+      }
+    }
+    Collections.sort(keys);
+    return keys;
+  }
+
+  @Override
+  public void download(String key, Path target) {
+    try {
+      if (Files.getFileStore(path(key)).equals(Files.getFileStore(target.getParent()))) {
+        Files.createLink(target, path(key));
+      } else {
+        Files.copy(path(key), target);
+      }
+    } catch (IOException e) {
+      throw failure("read", key, e);
+    }
+  }
+
+  private RunException failure(String verb, String key, IOException e) {
+    return new RunException(
+        Text.format(
+            "Cannot %s %s in the store %s: %s. It must be a writable folder with free space, on a"
+                + " file system with hard links. Fix that or pass another --store, and run again.",
+            verb, key, root, e),
+        e);
+  }
+}

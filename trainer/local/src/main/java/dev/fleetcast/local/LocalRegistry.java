@@ -1,0 +1,166 @@
+package dev.fleetcast.local;
+
+import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.RunException;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.registry.Records;
+import dev.fleetcast.engine.registry.Registry;
+import dev.fleetcast.engine.registry.Table;
+import dev.fleetcast.engine.registry.Views;
+import dev.fleetcast.engine.store.Part;
+import dev.fleetcast.engine.store.RunStore;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A registry of files, {@code TABLE/RUN_ID/NAME}, that each query sees through fresh DuckDB views.
+ * There is no database file to lock, so runs and readers never wait for each other.
+ */
+public final class LocalRegistry implements Registry {
+  /** The GoogleSQL that the shared views use and DuckDB lacks. */
+  private static final String GOOGLE_SQL =
+      """
+      CREATE TEMP MACRO unix_micros(t) AS epoch_us(t);
+      CREATE TEMP MACRO parse_json(text, wide_number_mode := 'exact') AS CAST(text AS JSON);
+      CREATE TEMP MACRO approx_quantiles(x, n) AS quantile_disc(x, [i / n FOR i IN range(n + 1)]);
+      CREATE TEMP MACRO ordinal(i) AS i;
+      """;
+
+  private final DuckDb duck;
+  private final FolderStore files;
+
+  public LocalRegistry(DuckDb duck, Path folder) {
+    this.duck = duck;
+    this.files = new FolderStore(folder);
+  }
+
+  @Override
+  public String location() {
+    return files.location();
+  }
+
+  @Override
+  public void append(String runId, String name, Records records) {
+    files.createIfAbsent(folder(records.table(), runId) + name + ".json", records.toJsonLines());
+  }
+
+  @Override
+  public long load(String runId, Table table, List<Part> parts, RunStore store) {
+    List<Path> paths = new ArrayList<>();
+    for (Part part : parts) {
+      String key = folder(table, runId) + Text.format("%06d.parquet", paths.size());
+      paths.add(files.path(key));
+      if (!Files.exists(files.path(key))) {
+        files.create(key, draft -> store.download(part.key(), draft));
+      }
+    }
+    try {
+      return Long.parseLong(
+          duck.texts(
+                  "SELECT sum(num_rows) FROM parquet_file_metadata(" + DuckSql.files(paths) + ")")
+              .get(0));
+    } catch (SQLException e) {
+      throw new RunException(
+          Text.format(
+              "A part of run %s is damaged: %s. Run again under another run_name.",
+              runId, DuckSql.reason(e)),
+          e);
+    }
+  }
+
+  @Override
+  public void query(String sql, ResultSink sink) {
+    // Status rows are listed first and once, so a run published meanwhile is wholly unseen.
+    List<String> statuses = files.list(Table.RUN_REGISTRY.id() + "/");
+    if (statuses.isEmpty()) {
+      throw new InputException(
+          "There is no run in " + location() + ". Run one first, or pass --store.");
+    }
+    try {
+      duck.call(
+          (connection, statement) -> {
+            statement.execute(GOOGLE_SQL + schema(statuses));
+            if (statement.execute(sql)) {
+              print(statement.getResultSet(), sink);
+            }
+            return true;
+          });
+    } catch (SQLException e) {
+      throw new InputException("The query failed. " + e.getMessage(), e);
+    }
+  }
+
+  private String schema(List<String> statuses) {
+    List<String> published =
+        statuses.stream()
+            .map(key -> key.split("/", -1))
+            .filter(key -> key[2].equals(PUBLISHED + ".json"))
+            .map(key -> key[1])
+            .toList();
+    StringBuilder script = new StringBuilder();
+    BiConsumer<String, String> define =
+        (name, query) ->
+            script
+                .append("CREATE TEMP VIEW ")
+                .append(name)
+                .append(" AS ")
+                .append(query)
+                .append(";\n");
+    for (Table table : Table.values()) {
+      List<String> keys =
+          table == Table.RUN_REGISTRY
+              ? statuses
+              : published.stream()
+                  .flatMap(runId -> files.list(folder(table, runId)).stream())
+                  .toList();
+      define.accept(table.id(), rows(table, keys.stream().map(files::path).toList()));
+    }
+    Views.definitions(UnaryOperator.identity()).forEach(define);
+    return script.toString();
+  }
+
+  private static String rows(Table table, List<Path> paths) {
+    if (paths.isEmpty()) {
+      return "SELECT " + DuckSql.columns(table, field -> "NULL") + " WHERE false";
+    }
+    if (Table.OF_PARTS.contains(table)) {
+      return "FROM " + DuckSql.parts(paths);
+    }
+    String types =
+        table.fields().stream()
+            .map(field -> field.name() + ": " + DuckSql.text(DuckSql.type(field)))
+            .collect(Collectors.joining(", "));
+    return "FROM read_json("
+        + DuckSql.files(paths)
+        + ", format = 'newline_delimited', hive_partitioning = false, columns = {"
+        + types
+        + "})";
+  }
+
+  private static void print(ResultSet result, ResultSink sink) throws SQLException {
+    List<String> names = new ArrayList<>();
+    for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+      names.add(result.getMetaData().getColumnLabel(i));
+    }
+    sink.columns(names);
+    while (result.next()) {
+      List<@Nullable String> values = new ArrayList<>();
+      for (int i = 1; i <= names.size(); i++) {
+        values.add(result.getString(i));
+      }
+      sink.row(values);
+    }
+  }
+
+  private static String folder(Table table, String runId) {
+    return table.id() + "/" + runId + "/";
+  }
+}

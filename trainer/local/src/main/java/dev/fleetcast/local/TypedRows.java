@@ -1,0 +1,158 @@
+package dev.fleetcast.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.source.Projection;
+import dev.fleetcast.engine.source.Projection.Column;
+import dev.fleetcast.engine.source.Projection.Role;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The query that turns a file's columns into {@code id} (text), {@code t} (microseconds) and {@code
+ * v0, v1...} (doubles). A value that does not convert stops the query with a marked message.
+ */
+final class TypedRows {
+  private static final Pattern REFUSAL =
+      Pattern.compile("fleetcast:(\\d+):(\\p{XDigit}*):(\\p{XDigit}*):(\\p{XDigit}*):");
+  private static final Pattern NUMBER_TYPE =
+      Pattern.compile("U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL.*|BOOLEAN");
+  private static final Pattern TIME_TYPE = Pattern.compile("DATE|TIMESTAMP.*");
+  private static final String MISSING_WORDS = "('', 'NA', 'N/A', '#N/A', 'NULL', 'NONE')";
+
+  private final SourceFiles files;
+  private final List<Column> columns;
+  private final String query;
+
+  /**
+   * Matches the projection to the file's columns.
+   *
+   * @param types each column's DuckDB type, by name
+   */
+  TypedRows(SourceFiles files, Projection projection, Map<String, String> types) {
+    this.files = files;
+    this.columns = projection.columns();
+    StringJoiner raw = new StringJoiner(", ");
+    StringJoiner typed = new StringJoiner(", ");
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
+      String name = nameIn(types.keySet(), column, Text.quote(files.source()));
+      raw.add(DuckSql.name(name) + " AS c" + i);
+      typed.add(
+          convert(i, requireNonNull(types.get(name)))
+              + " AS "
+              + (i == 0 ? "id" : i == 1 ? "t" : "v" + (i - 2)));
+    }
+    query =
+        "SELECT " + typed + ", c0, c1, c2 FROM (SELECT " + raw + " FROM " + files.reader() + ")";
+  }
+
+  /** The source's spelling of a column; letter case does not matter, as in SQL. */
+  static String nameIn(Collection<String> present, Column column, String source) {
+    return present.stream()
+        .filter(column.name()::equalsIgnoreCase)
+        .findFirst()
+        .orElseThrow(() -> column.missingFrom(source, present));
+  }
+
+  /** Rows with neither a key nor a target, such as blank lines, are left out. */
+  String select(String where) {
+    String keyless = "CASE WHEN id IS NULL THEN " + refuse(0) + " ELSE " + refuse(1) + " END";
+    return Text.format(
+        "(SELECT * EXCLUDE (c0, c1, c2) FROM (%s) WHERE (%s) AND CASE WHEN c0 IS NOT NULL AND c1 IS NOT NULL THEN true"
+            + " WHEN v0 IS NULL OR isnan(v0) THEN false ELSE %s END)",
+        query, where, keyless);
+  }
+
+  private String convert(int index, String type) {
+    Column column = columns.get(index);
+    String raw = "c" + index;
+    boolean takesNumber = column.role() == Role.TARGET || column.role() == Role.ORDER;
+    boolean takesTime = column.role() != Role.TARGET;
+    String cast = column.role() == Role.TIME ? "BIGINT" : "DOUBLE";
+    if (column.role() == Role.ID) {
+      return "CAST(" + raw + " AS VARCHAR)";
+    } else if (takesNumber && NUMBER_TYPE.matcher(type).matches()) {
+      return "CAST(" + raw + " AS DOUBLE)";
+    } else if (takesTime && TIME_TYPE.matcher(type).matches()) {
+      return "CAST(epoch_us(" + raw + ") AS " + cast + ")";
+    }
+    String text = "CAST(" + raw + " AS VARCHAR)";
+    StringJoiner tries = new StringJoiner(", ", "CAST(coalesce(", ") AS " + cast + ")");
+    if (takesNumber) {
+      tries.add("TRY_CAST(" + text + " AS DOUBLE)");
+    }
+    if (takesTime) {
+      tries.add(parseTime(text));
+    }
+    String missing =
+        column.role() == Role.TIME ? "false" : "upper(trim(" + text + ")) IN " + MISSING_WORDS;
+    return tries
+        .add(
+            Text.format(
+                "CASE WHEN %s IS NULL OR %s THEN NULL ELSE %s END", raw, missing, refuse(index)))
+        .toString();
+  }
+
+  /** Only with the year first and in full: DuckDB would read 05/03/24 as a day in the year 5. */
+  private static String parseTime(String text) {
+    return """
+        CASE WHEN strlen($) = 10 AND $ LIKE '____-__-__' THEN epoch_us(TRY_CAST($ AS DATE))
+        WHEN strlen($) = 19 AND $ LIKE '____-__-_____:__:__' THEN epoch_us(TRY_CAST($ AS TIMESTAMP))
+        WHEN regexp_matches($, '^\\s*\\d{4}[-/]') THEN epoch_us(coalesce(
+          TRY_CAST(trim($) AS TIMESTAMPTZ), try_strptime(trim($), ['%Y-%m', '%Y/%m']))) END
+        """
+        .replace("$", text);
+  }
+
+  /** The values travel in hexadecimal, so that no text can be mistaken for the message's frame. */
+  private static String refuse(int column) {
+    return Stream.of(0, 1, column < 2 ? 2 : column)
+        .map(raw -> "hex(CAST(c" + raw + " AS VARCHAR)), ':'")
+        .collect(Collectors.joining(", ", "error(concat('fleetcast:" + column + ":', ", "))"));
+  }
+
+  /** Words a failure of this query for the user. */
+  RuntimeException explain(SQLException failure) {
+    Matcher refusal = REFUSAL.matcher(String.valueOf(failure.getMessage()));
+    if (!refusal.find()) {
+      return files.unreadable(failure);
+    }
+    Column column = columns.get(Integer.parseInt(refusal.group(1)));
+    String id = decode(refusal.group(2));
+    String time = decode(refusal.group(3));
+    String value = decode(refusal.group(4));
+    String where = "Column " + Text.quote(column.name()) + " of " + Text.quote(files.source());
+    String row = Text.format("(series %s, time %s)", Text.quote(id), Text.quote(time));
+    String fix = "or name another column with " + column.role().key();
+    if (column.role() == Role.ID || (column.role() == Role.TIME && time.isEmpty())) {
+      return new InputException(
+          Text.format(
+              "%s is empty in a row with the value %s %s. Fill it in, or remove the row.",
+              where, Text.quote(value), row));
+    }
+    return new InputException(
+        column.role() == Role.TARGET
+            ? Text.format(
+                "%s has %s, which is not a number %s. Write it like 1234.5, leave it empty if it is unknown, %s.",
+                where, Text.quote(value), row, fix)
+            : Text.format(
+                "%s has %s, which is not a date %s. Write it like 2024-03-31 or 2024-03-31 14:30:00, %s.",
+                where, Text.quote(column.role() == Role.TIME ? time : value), row, fix));
+  }
+
+  private static String decode(String hex) {
+    return new String(HexFormat.of().parseHex(hex), UTF_8);
+  }
+}
