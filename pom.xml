@@ -127,7 +127,7 @@
             </environmentVariables>
             <properties>
               <configurationParameters>
-                jqwik.database =
+                jqwik.database = target/jqwik-database
                 jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>

@@ -2,9 +2,9 @@ package dev.fleetcast.cli;
 
 import dev.fleetcast.engine.config.ConfigSource;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -19,8 +19,8 @@ final class ConfigOptions {
 
   @Option(
       names = "--source",
-      paramLabel = "FILE",
-      description = "A CSV or Parquet file, folder or quoted glob.")
+      paramLabel = "FILE|TABLE",
+      description = "A CSV or Parquet file, folder or quoted glob, or a BigQuery table.")
   @Nullable String source;
 
   @Option(names = "--horizon", paramLabel = "N", description = "Periods to forecast (default: 28).")
@@ -33,17 +33,10 @@ final class ConfigOptions {
       description = "The models to fit (default: auto).")
   @Nullable List<String> models;
 
-  @Option(
-      names = "--set",
-      paramLabel = "KEY=VALUE",
-      description = "Sets any config key, such as data.target_col=units.")
-  List<String> assignments = new ArrayList<>();
+  @Mixin SetOption overrides = new SetOption();
 
   ConfigSource read() {
-    ConfigSource config = file == null ? ConfigSource.empty() : ConfigSource.read(file);
-    for (String assignment : assignments) {
-      config = config.set(assignment);
-    }
+    ConfigSource config = overrides.over(file);
     if (source != null) {
       config = config.with("data.source_table", source);
     }

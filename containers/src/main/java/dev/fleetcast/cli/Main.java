@@ -77,7 +77,7 @@ public final class Main {
         "Fleetcast "
             + Main.class.getPackage().getImplementationVersion()
             + ", build "
-            + Session.build()
+            + Adapters.build()
       };
     }
   }

@@ -1,9 +1,12 @@
 package dev.fleetcast.cli;
 
 import dev.fleetcast.local.DuckDb;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -19,13 +22,21 @@ final class QueryCommand implements Runnable {
   @Parameters(paramLabel = "SQL")
   String sql = "";
 
+  @Option(
+      names = "--config",
+      paramLabel = "CONFIG",
+      description = "A config whose cloud section names the registry.")
+  @Nullable Path config;
+
+  @Mixin SetOption overrides = new SetOption();
   @Mixin StoreOption store = new StoreOption();
 
   @Override
   public void run() {
-    try (DuckDb duck = new DuckDb(Runtime.getRuntime().availableProcessors())) {
+    try (DuckDb duck = new DuckDb(Runtime.getRuntime().availableProcessors());
+        Adapters adapters = new Adapters(duck, overrides.over(config).cloud(), store.location)) {
       TextTable table = new TextTable(spec.commandLine().getOut());
-      store.registry(duck).query(sql, table);
+      adapters.registry().query(sql, table);
       table.finish();
     }
   }

@@ -4,7 +4,6 @@ import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.config.ConfigSource;
 import dev.fleetcast.engine.registry.Table;
-import dev.fleetcast.engine.run.Build;
 import dev.fleetcast.engine.run.Ports;
 import dev.fleetcast.engine.run.Prepare;
 import dev.fleetcast.engine.run.Progress;
@@ -13,6 +12,7 @@ import dev.fleetcast.engine.run.Published;
 import dev.fleetcast.engine.run.RunRequest;
 import dev.fleetcast.engine.run.Train;
 import dev.fleetcast.engine.shard.Rank;
+import dev.fleetcast.engine.source.PanelSource;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.store.RunFiles;
 import dev.fleetcast.engine.store.RunStore;
@@ -23,27 +23,29 @@ import dev.fleetcast.local.ParquetParts;
 import java.io.PrintWriter;
 import org.jspecify.annotations.Nullable;
 
-/** One command's run: chooses the adapters, and takes the engine's steps with them. */
+/** One command's run: takes the engine's steps, and tells the user of each. */
 final class Session {
   private final StepCommand options;
   private final DuckDb duck;
+  private final String queryFlags;
   private final PrintWriter out;
   private final Progress progress;
   private final RunRequest request;
   private final Ports ports;
   private final @Nullable OutputFile output;
 
-  Session(StepCommand options, DuckDb duck) {
+  Session(StepCommand options, ConfigSource config, DuckDb duck, Adapters adapters) {
+    this.queryFlags = adapters.queryFlags();
     this.options = options;
     this.duck = duck;
     out = options.spec.commandLine().getOut();
     progress = new ProgressLines(options.spec.commandLine().getErr());
-    RunStore store = options.store.store();
-    request = request(options.config.read(), options.runKey, store);
-    FileSource source = new FileSource(duck, request.config().data());
-    ports = new Ports(source, store, options.store.registry(duck), new ParquetParts(duck));
+    RunStore store = adapters.store();
+    request = request(config, options.runKey, store);
+    PanelSource source = adapters.source(request.config());
+    ports = new Ports(source, store, adapters.registry(), new ParquetParts(duck));
     output = options.output == null ? null : new OutputFile(options.output);
-    if (output != null && source.wouldRead(output.path())) {
+    if (output != null && source instanceof FileSource files && files.wouldRead(output.path())) {
       throw new InputException(
           "--output "
               + Text.quote(output.path().toString())
@@ -51,13 +53,9 @@ final class Session {
     }
   }
 
-  static String build() {
-    return Build.of(FileSource.class);
-  }
-
   private static RunRequest request(ConfigSource config, @Nullable String runKey, RunStore store) {
-    if (runKey == null || !config.isEmpty()) {
-      return new RunRequest(config.resolve(), config.isTrial(), build(), runKey);
+    if (runKey == null || config.describesJob()) {
+      return new RunRequest(config.resolve(), config.isTrial(), Adapters.build(), runKey);
     }
     Manifest manifest =
         RunFiles.find(store, runKey)
@@ -67,7 +65,8 @@ final class Session {
                         Text.format(
                             "%s has no run with the key %s. Run prepare first, or give a config or --source.",
                             store.location(), runKey)));
-    return new RunRequest(manifest.config(), manifest.trial(), build(), runKey);
+    return new RunRequest(
+        config.over(manifest.config()), manifest.trial(), Adapters.build(), runKey);
   }
 
   Manifest prepare() {
@@ -105,7 +104,7 @@ final class Session {
           if (output != null) {
             output.writeParts(duck, ports.store(), run.plan().of(Table.FORECAST_PREDICTIONS));
           }
-          new Summary(run, out).print(ports.registry().location(), options.store.asFlag(), output);
+          new Summary(run, out).print(ports.registry().location(), queryFlags, output);
         });
   }
 

@@ -2,6 +2,7 @@ package dev.fleetcast.cli;
 
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.config.ConfigSource;
 import dev.fleetcast.local.DuckDb;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,10 @@ abstract class StepCommand implements Runnable {
           Text.format("--threads is %d. Give 1 to %,d.", threads, MOST_THREADS));
     }
     try (DuckDb duck = new DuckDb(threads)) {
-      run(new Session(this, duck));
+      ConfigSource given = config.read();
+      try (Adapters adapters = new Adapters(duck, given.cloud(), store.location)) {
+        run(new Session(this, given, duck, adapters));
+      }
     }
   }
 }

@@ -42,7 +42,6 @@ public final class DuckDb implements AutoCloseable {
 
   private DuckDBConnection open(int threads) {
     Properties settings = new Properties();
-    settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("threads", Integer.toString(threads));
     settings.setProperty(

@@ -9,6 +9,7 @@ import dev.fleetcast.engine.source.PanelSource;
 import dev.fleetcast.engine.source.Projection;
 import dev.fleetcast.engine.source.RowBatch;
 import dev.fleetcast.engine.source.Snapshot;
+import dev.fleetcast.engine.source.SourceFacts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -42,6 +43,10 @@ public final class FileSource implements PanelSource {
 
   /** Finds the files now, so that files added later stay out of this process's run. */
   public FileSource(DuckDb duck, DataConfig data) {
+    if (data.snapshotMillis() != null || data.snapshotMode() != DataConfig.SnapshotMode.AUTO) {
+      throw new InputException(
+          "data.snapshot_millis and data.snapshot_mode are for BigQuery tables; a file has no past states. Remove them.");
+    }
     this.duck = duck;
     this.files = SourceFiles.find(data.sourceTable(), duck);
     this.projection = Projection.of(data);
@@ -53,8 +58,28 @@ public final class FileSource implements PanelSource {
   }
 
   @Override
+  public SourceFacts describe() {
+    typedRows();
+    long bytes = files.paths().stream().mapToLong(path -> path.toFile().length()).sum();
+    boolean parquet = files.format() == SourceFiles.Format.PARQUET;
+    return new SourceFacts(
+        Text.count(files.paths().size(), parquet ? "Parquet file" : "CSV file"),
+        null,
+        bytes,
+        false,
+        parquet,
+        false);
+  }
+
+  @Override
+  public PanelScan preview(@Nullable Integer seriesLimit) {
+    return scan(pin(), seriesLimit);
+  }
+
+  @Override
   public Snapshot pin() {
-    return new Snapshot(fingerprint(), System.currentTimeMillis(), System.getProperty("user.name"));
+    return new Snapshot(
+        fingerprint(), System.currentTimeMillis(), System.getProperty("user.name"), null);
   }
 
   @Override
@@ -93,6 +118,8 @@ public final class FileSource implements PanelSource {
 
   private boolean stream(Statement statement, String sql, Consumer<RowBatch> sink)
       throws SQLException, IOException {
+    // Only here: a streamed result can lose the text of its error.
+    statement.execute("SET SESSION jdbc_stream_results = true");
     RowBatch batch = new RowBatch(projection.values().size());
     try (BufferAllocator allocator = new RootAllocator();
         DuckDBResultSet result = (DuckDBResultSet) statement.executeQuery(sql);

@@ -9,6 +9,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -52,23 +53,34 @@ public final class FolderStore implements RunStore {
     create(key, draft -> Files.move(file, draft));
   }
 
-  /** Writes a file that does not exist yet. */
-  interface Draft {
-    void write(Path draft) throws IOException;
+  @Override
+  public void put(String key, byte[] content) {
+    write(
+        key,
+        draft -> Files.write(draft, content),
+        draft -> Files.move(draft, path(key), StandardCopyOption.ATOMIC_MOVE));
+  }
+
+  /** Something done to a file that readers cannot see yet. */
+  interface DraftStep {
+    void apply(Path draft) throws IOException;
   }
 
   /** Gives the draft the key's name, unless the key exists. */
-  void create(String key, Draft writer) {
-    Path target = path(key);
-    Path draft = target.resolveSibling(".draft-" + UUID.randomUUID());
+  void create(String key, DraftStep writer) {
+    write(key, writer, draft -> linkIfAbsent(path(key), draft));
+  }
+
+  private void write(String key, DraftStep writer, DraftStep namer) {
+    Path draft = path(key).resolveSibling(".draft-" + UUID.randomUUID());
     try {
       Files.createDirectories(draft.getParent());
       try {
-        writer.write(draft);
+        writer.apply(draft);
         try (FileChannel file = FileChannel.open(draft, StandardOpenOption.WRITE)) {
           file.force(true);
         }
-        link(target, draft);
+        namer.apply(draft);
       } finally {
         Files.deleteIfExists(draft);
       }
@@ -78,7 +90,7 @@ public final class FolderStore implements RunStore {
   }
 
   /** A link, unlike a rename, fails if the name is taken. */
-  private static void link(Path target, Path draft) throws IOException {
+  private static void linkIfAbsent(Path target, Path draft) throws IOException {
     try {
       Files.createLink(target, draft);
     } catch (FileAlreadyExistsException anotherCameFirst) {

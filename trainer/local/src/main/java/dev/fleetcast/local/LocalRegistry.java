@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -154,7 +156,10 @@ public final class LocalRegistry implements Registry {
     while (result.next()) {
       List<@Nullable String> values = new ArrayList<>();
       for (int i = 1; i <= names.size(); i++) {
-        values.add(result.getString(i));
+        // The driver's text for a timestamp passes through this machine's time zone.
+        boolean isTime = result.getMetaData().getColumnType(i) == Types.TIMESTAMP;
+        LocalDateTime time = isTime ? result.getObject(i, LocalDateTime.class) : null;
+        values.add(time == null ? result.getString(i) : ResultSink.text(time));
       }
       sink.row(values);
     }

@@ -16,6 +16,13 @@ final class Checks {
     }
   }
 
+  static void shape(String key, @Nullable String value, String pattern, String example) {
+    if (value != null && !value.matches(pattern)) {
+      throw new InputException(
+          Text.format("%s is %s. Write it like %s.", key, Text.quote(value), example));
+    }
+  }
+
   static void require(boolean holds, String causeAndFix) {
     if (!holds) {
       throw new InputException(causeAndFix);

@@ -5,13 +5,11 @@ import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
-import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectMapper;
 import tools.jackson.databind.node.ObjectNode;
@@ -20,18 +18,24 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 /** A config as the user gives it: an optional JSON or YAML file, and overrides on top. */
 public final class ConfigSource {
   private static final String SOURCE_KEY = "data.source_table";
+  private static final Path HERE = Path.of("").toAbsolutePath();
 
-  private final @Nullable ObjectNode file;
   private final ObjectNode tree;
+  private final Path sourceFolder;
+  private final @Nullable ConfigSource file;
+  private final boolean fromFile;
 
-  private ConfigSource(@Nullable ObjectNode file, ObjectNode tree) {
-    this.file = file;
+  private ConfigSource(
+      ObjectNode tree, Path sourceFolder, @Nullable ConfigSource file, boolean fromFile) {
     this.tree = tree;
+    this.sourceFolder = sourceFolder;
+    this.file = file;
+    this.fromFile = fromFile;
   }
 
   /** A config made of overrides alone. */
   public static ConfigSource empty() {
-    return new ConfigSource(null, Json.MAPPER.createObjectNode());
+    return new ConfigSource(Json.MAPPER.createObjectNode(), HERE, null, false);
   }
 
   /** Reads a config file. A relative source in it is taken from the file's folder. */
@@ -40,24 +44,23 @@ public final class ConfigSource {
       throw new InputException(
           "Cannot find the config file " + Text.quote(path.toString()) + ". Check the path.");
     }
-    String fix = " A config is JSON or YAML keys and values; give a data file with --source.";
+    String fix = "A config is JSON or YAML keys and values; give a data file with --source.";
     try {
       ObjectMapper mapper =
           path.toString().endsWith(".json")
               ? Json.MAPPER
               : YAMLMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
       if (!(mapper.readTree(path) instanceof ObjectNode tree)) {
-        throw new InputException(Text.quote(path.toString()) + " is not a config." + fix);
+        throw new InputException(Text.quote(path.toString()) + " is not a config. " + fix);
       }
       tree.remove("$schema");
-      anchorSource(tree, path.toAbsolutePath().resolveSibling(""));
-      return new ConfigSource(tree, tree);
+      return new ConfigSource(tree, path.toAbsolutePath().resolveSibling(""), null, true);
     } catch (JacksonException e) {
       String line = e.getLocation() == null ? "" : ", line " + e.getLocation().getLineNr();
       throw new InputException(
           Text.format(
               "Cannot read %s%s: %s%n%s",
-              Text.quote(path.toString()), line, e.getOriginalMessage().strip(), fix.strip()),
+              Text.quote(path.toString()), line, e.getOriginalMessage().strip(), fix),
           e);
     }
   }
@@ -81,7 +84,7 @@ public final class ConfigSource {
     }
   }
 
-  /** Overrides one dotted key. */
+  /** Overrides one dotted key. A relative source is taken from the working folder. */
   public ConfigSource with(String key, Object value) {
     ObjectNode changed = tree.deepCopy();
     ObjectNode section = changed;
@@ -90,74 +93,61 @@ public final class ConfigSource {
       section = section.get(name) instanceof ObjectNode inner ? inner : section.putObject(name);
     }
     section.set(names.get(names.size() - 1), Json.MAPPER.valueToTree(value));
-    anchorSource(changed, Path.of("").toAbsolutePath());
-    return new ConfigSource(file, changed);
+    Path folder = key.equals(SOURCE_KEY) || key.equals("data") ? HERE : sourceFolder;
+    return new ConfigSource(changed, folder, fromFile ? this : file, false);
   }
 
-  /** Whether the user gave neither a file nor an override. */
-  public boolean isEmpty() {
-    return file == null && tree.isEmpty();
+  /** Whether the user said what to forecast, and not only where to work. */
+  public boolean describesJob() {
+    return !Set.of("cloud", "compute").containsAll(tree.propertyNames());
+  }
+
+  /** The cloud settings, which need no source. */
+  public CloudConfig cloud() {
+    return Binder.bind(RunConfig.DEFAULTS, tree, "").cloud();
+  }
+
+  /**
+   * A stored config, with the overrides of a source that {@link #describesJob describes no job}.
+   */
+  public RunConfig over(RunConfig stored) {
+    return Binder.bind(stored, tree, "");
   }
 
   /** Checks every key and fills in the defaults. */
   public RunConfig resolve() {
     RunConfig given = Binder.bind(RunConfig.DEFAULTS, tree, "");
-    String source = given.data().sourceTable();
-    Checks.require(
-        !source.isBlank(), "No source is set. Pass --source FILE, or set " + SOURCE_KEY + ".");
     given
         .modelParams()
         .keySet()
         .forEach(model -> ModelParameters.bind(model, tree.get("model_params").get(model)));
-    Map<String, Map<String, Object>> parameters = new LinkedHashMap<>();
-    given
-        .forecasters()
-        .forEach(
-            (name, model) ->
-                parameters.put(name, Json.MAPPER.convertValue(model, new TypeReference<>() {})));
-    return new RunConfig(
-        given.runName().isBlank() ? nameOf(source) : given.runName(),
-        given.data(),
-        given.models(),
-        parameters,
-        given.backtest(),
-        given.output(),
-        given.maxFailedShare());
+    ObjectNode resolved = Json.MAPPER.valueToTree(given);
+    resolved.set("model_params", Json.MAPPER.valueToTree(given.forecasters()));
+    ObjectNode data = resolved.withObjectProperty("data");
+    data.put(
+        "source_table",
+        SourceLocation.resolve(given.data().sourceTable(), sourceFolder, given.cloud()));
+    if (given.runName().isBlank()) {
+      resolved.put(
+          "run_name", SourceLocation.shortName(Json.MAPPER.treeToValue(data, DataConfig.class)));
+    }
+    return Json.MAPPER.treeToValue(resolved, RunConfig.class);
   }
 
   /** Whether overrides change the results that the config file gives by itself. */
   public boolean isTrial() {
-    if (file == null || file.equals(tree)) {
+    if (file == null) {
       return false;
     }
     RunConfig launched = resolve();
-    ConfigSource written = new ConfigSource(file, file);
-    if (!file.path("data").hasNonNull("source_table")) {
+    ConfigSource written = file.with("cloud", launched.cloud());
+    if (!file.tree.path("data").hasNonNull("source_table")) {
       written = written.with(SOURCE_KEY, launched.data().sourceTable());
     }
     try {
-      return !written.resolve().equals(launched);
+      return !written.resolve().results().equals(launched.results());
     } catch (InputException incompleteByItself) {
       return false;
     }
-  }
-
-  private static void anchorSource(ObjectNode tree, Path folder) {
-    if (tree.get("data") instanceof ObjectNode data && data.path("source_table").isValueNode()) {
-      String source = data.get("source_table").asString("");
-      if (!source.isBlank()) {
-        data.put("source_table", folder.resolve(source).normalize().toString());
-      }
-    }
-  }
-
-  /** The last part of the path that is not a pattern, without its extensions. */
-  private static String nameOf(String source) {
-    Path path = Path.of(source);
-    while (path.getParent() != null && path.getFileName().toString().startsWith("*")) {
-      path = path.getParent();
-    }
-    return String.valueOf(path.getFileName())
-        .replaceFirst("(?i)\\.(csv|tsv|txt|parquet)(\\.gz)?$", "");
   }
 }

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code data} section: where the panel is, and how its rows become series. */
 public record DataConfig(
-    @Description("A CSV or Parquet file, folder or glob, relative to the config file.")
+    @Description(
+            "A BigQuery table, or a CSV or Parquet file, folder or glob, relative to the config.")
         String sourceTable,
     @Description("The column that names the series. Its values are kept as text.") String tsIdCol,
     @Description("The column of dates or timestamps.") String dateCol,
@@ -31,7 +32,11 @@ public record DataConfig(
     @Description("A series with no value in the panel's last N periods is inactive.")
         @Nullable Integer inactiveAfter,
     @Description("A column of end dates. A series with no period left before its end is inactive.")
-        @Nullable String endCol) {
+        @Nullable String endCol,
+    @Description("For BigQuery: read the table as it was at this time, in milliseconds since 1970.")
+        @Nullable Long snapshotMillis,
+    @Description("For BigQuery: copy reads every source through an expiring copy.")
+        SnapshotMode snapshotMode) {
 
   public static final int MAX_HORIZON = 10_000;
 
@@ -54,7 +59,9 @@ public record DataConfig(
           null,
           Origin.SERIES_END,
           null,
-          null);
+          null,
+          null,
+          SnapshotMode.AUTO);
 
   /** The meaning of a date that has no row. */
   public enum GridPolicy {
@@ -83,6 +90,13 @@ public record DataConfig(
   public enum Origin {
     SERIES_END,
     PANEL_END
+  }
+
+  /** How a BigQuery source is held still. */
+  public enum SnapshotMode {
+    /** By time travel where the table allows it, else by a copy. */
+    AUTO,
+    COPY
   }
 
   public DataConfig {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** Everything that decides a run's results, with defaults filled in. See {@link ConfigSource}. */
+/** A whole config, with defaults filled in. See {@link ConfigSource}. */
 public record RunConfig(
     @Description("Names the job; v_forecast shows each name's newest run. The source's if unset.")
         String runName,
@@ -19,7 +19,9 @@ public record RunConfig(
     @Description("How models are scored.") BacktestConfig backtest,
     @Description("What is published.") OutputConfig output,
     @Description("The run fails if a larger share of its series gets no forecast.")
-        double maxFailedShare) {
+        double maxFailedShare,
+    @Description("How the work is spread.") ComputeConfig compute,
+    @Description("Where the run lives in Google Cloud.") CloudConfig cloud) {
 
   static final RunConfig DEFAULTS =
       new RunConfig(
@@ -29,7 +31,9 @@ public record RunConfig(
           Map.of(),
           BacktestConfig.DEFAULTS,
           OutputConfig.DEFAULTS,
-          0.05);
+          0.05,
+          ComputeConfig.DEFAULTS,
+          CloudConfig.DEFAULTS);
 
   public RunConfig {
     Checks.require(!models.isEmpty(), "models is empty. Name a model, or remove it to get auto.");
@@ -44,6 +48,20 @@ public record RunConfig(
     Checks.require(
         maxFailedShare >= 0 && maxFailedShare <= 1,
         "max_failed_share is " + maxFailedShare + ". Set it to a share from 0 to 1.");
+  }
+
+  /** This config without the sections that cannot change a forecast. */
+  public RunConfig results() {
+    return new RunConfig(
+        runName,
+        data,
+        models,
+        modelParams,
+        backtest,
+        output,
+        maxFailedShare,
+        DEFAULTS.compute,
+        DEFAULTS.cloud);
   }
 
   /** The listed models with their parameters, in the config's order. */

@@ -2,6 +2,8 @@ package dev.fleetcast.engine.registry;
 
 import dev.fleetcast.engine.store.Part;
 import dev.fleetcast.engine.store.RunStore;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,11 @@ public interface Registry {
 
   /** Receives a query's column names, then each row as text, with null for NULL. */
   interface ResultSink {
+    /** How every registry spells a timestamp. */
+    static String text(LocalDateTime time) {
+      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
+    }
+
     void columns(List<String> names);
 
     void row(List<@Nullable String> values);

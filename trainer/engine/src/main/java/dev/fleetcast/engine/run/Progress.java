@@ -2,6 +2,15 @@ package dev.fleetcast.engine.run;
 
 /** Hears how a run is going. Called from one thread at a time. */
 public interface Progress {
+  Progress SILENT =
+      new Progress() {
+        @Override
+        public void note(String sentence) {}
+
+        @Override
+        public void trained(long done, long total) {}
+      };
+
   /** A step or a finding, as a sentence. */
   void note(String sentence);
 

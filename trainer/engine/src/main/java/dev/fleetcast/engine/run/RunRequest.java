@@ -23,6 +23,6 @@ public record RunRequest(RunConfig config, boolean trial, String build, @Nullabl
     String slug = StringUtils.strip(StringUtils.left(words, LONGEST_SLUG), "-");
     return (slug.isEmpty() ? "run" : slug)
         + "-"
-        + Digests.ofJson(List.of(build, snapshot.version(), config, trial));
+        + Digests.ofJson(List.of(build, snapshot.version(), config.results(), trial));
   }
 }

@@ -5,6 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The port to the long table. An instance is bound to one table and one {@link Projection}. */
 public interface PanelSource {
+  /** For plans: writes nothing and reads no rows. */
+  SourceFacts describe();
+
+  /** For plans: a {@link #scan} of the table as it is now, which writes nothing. */
+  PanelScan preview(@Nullable Integer seriesLimit);
+
   /** Fixes the state of the table that a run will see. */
   Snapshot pin();
 

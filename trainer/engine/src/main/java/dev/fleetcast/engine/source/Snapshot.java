@@ -1,10 +1,13 @@
 package dev.fleetcast.engine.source;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * One state of a source.
  *
  * @param version differs whenever the data may differ; part of the run id
  * @param millis when the source was in this state
  * @param identity who read it, since another reader may see other rows
+ * @param copy the table that holds this state, if the source itself cannot
  */
-public record Snapshot(String version, long millis, String identity) {}
+public record Snapshot(String version, long millis, String identity, @Nullable String copy) {}

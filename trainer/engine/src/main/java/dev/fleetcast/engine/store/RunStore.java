@@ -16,6 +16,9 @@ public interface RunStore {
    */
   byte[] createIfAbsent(String key, byte[] content);
 
+  /** Stores the content in place of what the key held. Only heartbeats are ever replaced. */
+  void put(String key, byte[] content);
+
   Optional<byte[]> read(String key);
 
   /** The keys under a folder such as {@code runs/}, at any depth, sorted. */

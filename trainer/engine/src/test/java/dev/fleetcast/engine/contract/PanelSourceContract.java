@@ -1,0 +1,213 @@
+package dev.fleetcast.engine.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.calendar.Span;
+import dev.fleetcast.engine.calendar.Times;
+import dev.fleetcast.engine.config.ConfigSource;
+import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.source.IdRange;
+import dev.fleetcast.engine.source.PanelScan;
+import dev.fleetcast.engine.source.PanelSource;
+import dev.fleetcast.engine.source.Projection;
+import dev.fleetcast.engine.source.SeriesExtent;
+import dev.fleetcast.engine.source.Snapshot;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+
+/** What the engine relies on in every source. */
+public abstract class PanelSourceContract {
+  /** In UTF-8 order, which puts the emoji after U+FFFD, unlike Java's strings. */
+  private static final List<String> AWKWARD_IDS =
+      List.of(
+          " padded ",
+          "007",
+          "07",
+          "12345678901234567890",
+          "7",
+          "NA",
+          "O'Brien \"x\"",
+          "a,b",
+          "back\\slash",
+          "line\nbreak",
+          "é",
+          "\uFFFD",
+          "\uD83D\uDE00");
+
+  private static final LocalDate START = LocalDate.of(2024, 1, 1);
+
+  /** A row of the columns ts_id, ds and y. */
+  public record Row(@Nullable String id, @Nullable LocalDate date, @Nullable Double target) {}
+
+  /**
+   * Stores the rows as the one table of this test, replacing what it held, with any further column.
+   *
+   * @return a config that names the table
+   */
+  protected abstract ConfigSource write(List<Row> rows);
+
+  protected abstract PanelSource open(RunConfig config);
+
+  private PanelSource source(List<Row> rows, String... settings) {
+    ConfigSource config = write(rows);
+    for (String setting : settings) {
+      config = config.set(setting);
+    }
+    return open(config.resolve());
+  }
+
+  private static Row row(String id, int day, @Nullable Double target) {
+    return new Row(id, START.plusDays(day), target);
+  }
+
+  private static long time(int day) {
+    return Times.of(START.plusDays(day));
+  }
+
+  private static List<Row> awkwardPanel() {
+    List<Row> rows = new ArrayList<>();
+    for (String id : AWKWARD_IDS) {
+      for (int day = 0; day < 5; day++) {
+        rows.add(row(id, day, day == 2 ? null : (Double) (rows.size() / 3.0 - 7)));
+      }
+    }
+    Collections.shuffle(rows, new Random(1));
+    return rows;
+  }
+
+  private static List<Row> read(PanelSource source, Snapshot snapshot, IdRange range) {
+    List<Row> rows = new CopyOnWriteArrayList<>();
+    source.read(
+        snapshot,
+        range,
+        batch -> {
+          for (int i = 0; i < batch.size(); i++) {
+            double target = batch.value(Projection.TARGET, i);
+            rows.add(
+                new Row(
+                    batch.id(i), Times.date(batch.time(i)), Double.isNaN(target) ? null : target));
+          }
+        });
+    return rows;
+  }
+
+  @Test
+  void keepsIdsAsTextInByteOrder() {
+    PanelSource source = source(awkwardPanel());
+    assertThat(source.scan(source.pin(), null).series())
+        .extracting(SeriesExtent::id)
+        .isEqualTo(AWKWARD_IDS)
+        .isSortedAccordingTo(IdRange.ORDER);
+  }
+
+  @Test
+  void readsExactlyTheRowsOfARange() {
+    List<Row> rows = awkwardPanel();
+    PanelSource source = source(rows);
+    Snapshot snapshot = source.pin();
+    for (int first = 0; first < AWKWARD_IDS.size(); first++) {
+      List<String> ids = AWKWARD_IDS.subList(first, Math.min(first + 3, AWKWARD_IDS.size()));
+      assertThat(read(source, snapshot, new IdRange(ids.get(0), ids.get(ids.size() - 1))))
+          .containsExactlyInAnyOrderElementsOf(
+              rows.stream().filter(row -> ids.contains(row.id())).toList());
+    }
+    assertThat(read(source, snapshot, new IdRange("x", "y"))).isEmpty();
+  }
+
+  @Test
+  void limitsTheSeriesAndTheirTimes() {
+    PanelSource source =
+        source(List.of(row("10", 0, 1.0), row("9", 5, 1.0), row("2", 0, 1.0), row("2", 1, 1.0)));
+    PanelScan scan = source.scan(source.pin(), 2);
+    assertThat(scan.series()).extracting(SeriesExtent::id).containsExactly("10", "2");
+    assertThat(scan.timeline().size()).isEqualTo(2);
+    assertThat(scan.timeline().time(0)).isEqualTo(time(0));
+    assertThat(scan.timeline().rows(0)).isEqualTo(2);
+    assertThat(source.scan(source.pin(), 99).series()).hasSize(3);
+  }
+
+  @Test
+  void sumsUpEachSeries() {
+    List<Row> rows =
+        List.of(
+            row("counts", 0, null),
+            row("counts", 1, 3.0),
+            row("counts", 4, 5.0),
+            row("counts", 4, 1.0),
+            row("counts", 6, Double.NaN),
+            row("empty", 2, null),
+            row("fraction", 0, 1.5),
+            row("zero", 0, 0.0));
+    PanelSource source = source(rows, "data.duplicates=sum");
+    Span first = new Span(time(0), time(0), 1);
+    assertThat(source.scan(source.pin(), null).series())
+        .containsExactly(
+            new SeriesExtent(
+                "counts", 5, new Span(time(0), time(6), 4), new Span(time(1), time(4), 3), true),
+            new SeriesExtent("empty", 1, new Span(time(2), time(2), 1), null, true),
+            new SeriesExtent("fraction", 1, first, first, false),
+            new SeriesExtent("zero", 1, first, first, false));
+  }
+
+  @Test
+  void skipsRowsThatHaveNeitherKeyNorTarget() {
+    PanelSource source =
+        source(
+            List.of(
+                row("a", 0, 1.0),
+                new Row(null, null, null),
+                new Row("a", null, null),
+                new Row(null, START, null)));
+    Snapshot snapshot = source.pin();
+    assertThat(source.scan(snapshot, null).series())
+        .extracting(SeriesExtent::rows)
+        .containsExactly(1L);
+    assertThat(read(source, snapshot, new IdRange("a", "a"))).containsExactly(row("a", 0, 1.0));
+  }
+
+  @Test
+  void refusesATargetWithNoId() {
+    PanelSource source = source(List.of(row("a", 0, 1.0), new Row(null, START, 2.0)));
+    assertThatThrownBy(() -> source.scan(source.pin(), null))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("ts_id");
+  }
+
+  @Test
+  void refusesATargetWithNoTime() {
+    PanelSource source = source(List.of(row("a", 0, 1.0), new Row("b", null, 2.0)));
+    assertThatThrownBy(() -> source.scan(source.pin(), null))
+        .isInstanceOf(InputException.class)
+        .hasMessageContainingAll("\"ds\"", "\"b\"");
+  }
+
+  @Test
+  void namesAMissingColumnAndItsKey() {
+    PanelSource source = source(awkwardPanel(), "data.target_col=units");
+    assertThatThrownBy(() -> source.scan(source.pin(), null))
+        .isInstanceOf(InputException.class)
+        .hasMessageContainingAll("\"units\"", "\"y\"", "data.target_col");
+  }
+
+  @Test
+  void neverShowsLaterWritesUnderAnEarlierSnapshot() {
+    List<Row> before = List.of(row("a", 0, 1.0));
+    PanelSource source = source(before);
+    Snapshot snapshot = source.pin();
+    PanelSource later = source(List.of(row("a", 0, 2.0)));
+    assertThat(later.pin().version()).isNotEqualTo(snapshot.version());
+    try {
+      assertThat(read(later, snapshot, new IdRange("a", "a"))).isEqualTo(before);
+    } catch (InputException refusal) {
+      assertThat(refusal).hasMessageContaining("changed");
+    }
+  }
+}

@@ -1,0 +1,7 @@
+package dev.fleetcast.local;
+
+class CsvSourceTest extends FileSourceContract {
+  CsvSourceTest() {
+    super("it's [1].csv");
+  }
+}

@@ -1,0 +1,7 @@
+package dev.fleetcast.local;
+
+class GzipSourceTest extends FileSourceContract {
+  GzipSourceTest() {
+    super("panel.csv.gz");
+  }
+}

@@ -1,0 +1,7 @@
+package dev.fleetcast.local;
+
+class ParquetSourceTest extends FileSourceContract {
+  ParquetSourceTest() {
+    super("panel.parquet");
+  }
+}
