@@ -5,6 +5,8 @@ import dev.fleetcast.models.numeric.Slope;
 import dev.fleetcast.models.numeric.Sums;
 import dev.fleetcast.models.season.Decomposition;
 import dev.fleetcast.models.season.SeasonalPattern;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,7 @@ final class Sample {
 
   private final Decomposition decomposition;
   private final int opening;
-  private final @Nullable Start[] starts = new Start[Form.Component.values().length];
+  private final Map<Form.Component, Start> starts = new EnumMap<>(Form.Component.class);
   private final ErrorWeights equalWeights;
   private @Nullable ErrorWeights relativeWeights;
 
@@ -98,14 +100,20 @@ final class Sample {
     if (form.multipliesTrend() && !(end.growth() > 0)) {
       return false;
     }
-    if (form.multipliesSeason()) {
-      return decomposition.isSafe(end.base(), end.seasons());
+    if (!form.multipliesError()) {
+      return true;
     }
-    return !form.multipliesError() || decomposition.isSafe(end.expected(), new double[] {1});
+    // Errors typically larger than the forecast itself are spikes, not noise in proportion to it.
+    if (run.squaredErrors() > values().length) {
+      return false;
+    }
+    return form.multipliesSeason()
+        ? decomposition.isSafe(end.base(), end.seasons())
+        : decomposition.isSafe(end.expected(), 1);
   }
 
   private Start start(Form.Component season) {
-    Start start = starts[season.ordinal()];
+    Start start = starts.get(season);
     if (start == null) {
       SeasonalPattern pattern =
           switch (season) {
@@ -115,7 +123,7 @@ final class Sample {
           };
       double[] adjusted = pattern.removeFrom(values());
       start = new Start(pattern, Sums.mean(adjusted, 0, opening), Slope.of(adjusted));
-      starts[season.ordinal()] = start;
+      starts.put(season, start);
     }
     return start;
   }

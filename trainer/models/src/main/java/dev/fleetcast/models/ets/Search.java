@@ -115,8 +115,12 @@ final class Search {
   private float position(int axis, int lane) {
     // Each round deals the design's rows to other axes, so as to look in other directions.
     float position = centre[axis] + width * DESIGN[(axis + rounds) % DESIGN.length][lane];
-    // Clamps to [0, 1] with no branch to mispredict.
-    return (Math.abs(position) - Math.abs(position - 1) + 1) * 0.5f;
+    return 1 - positivePart(1 - positivePart(position));
+  }
+
+  /** The larger of the value and 0, with no branch to mispredict. */
+  private static float positivePart(float value) {
+    return (value + Math.abs(value)) * 0.5f;
   }
 
   private static float[] offsets(int... ranks) {

@@ -59,7 +59,7 @@ public final class Decomposition {
   }
 
   /** Whether a scaled level times each factor is positive and within reach of the history. */
-  public boolean isSafe(double level, double[] factors) {
+  public boolean isSafe(double level, double... factors) {
     double limit = LARGEST_LIFT * (history.maximum() / history.scale());
     for (double factor : factors) {
       if (!(level > 0 && factor > 0 && level * factor <= limit)) {

@@ -85,6 +85,10 @@ final class FittedVariant implements Mixture.Member {
     return new Mixture(fits, decomposition.history().scale());
   }
 
+  double squaredErrors() {
+    return squaredErrors;
+  }
+
   @Override
   public double score() {
     return score;
