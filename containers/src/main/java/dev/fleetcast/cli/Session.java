@@ -3,6 +3,7 @@ package dev.fleetcast.cli;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.config.ConfigSource;
+import dev.fleetcast.engine.registry.PartWriter;
 import dev.fleetcast.engine.registry.Table;
 import dev.fleetcast.engine.run.Ports;
 import dev.fleetcast.engine.run.Prepare;
@@ -19,7 +20,6 @@ import dev.fleetcast.engine.store.RunStore;
 import dev.fleetcast.local.DuckDb;
 import dev.fleetcast.local.FileSource;
 import dev.fleetcast.local.OutputFile;
-import dev.fleetcast.local.ParquetParts;
 import java.io.PrintWriter;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,8 @@ final class Session {
   private final Ports ports;
   private final @Nullable OutputFile output;
 
-  Session(StepCommand options, ConfigSource config, DuckDb duck, Adapters adapters) {
+  Session(
+      StepCommand options, ConfigSource config, DuckDb duck, Adapters adapters, PartWriter parts) {
     this.queryFlags = adapters.queryFlags();
     this.options = options;
     this.duck = duck;
@@ -43,7 +44,7 @@ final class Session {
     RunStore store = adapters.store();
     request = request(config, options.runKey, store);
     PanelSource source = adapters.source(request.config());
-    ports = new Ports(source, store, adapters.registry(), new ParquetParts(duck));
+    ports = new Ports(source, store, adapters.registry(), parts);
     output = options.output == null ? null : new OutputFile(options.output);
     if (output != null && source instanceof FileSource files && files.wouldRead(output.path())) {
       throw new InputException(

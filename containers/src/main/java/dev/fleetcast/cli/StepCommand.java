@@ -4,6 +4,7 @@ import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.config.ConfigSource;
 import dev.fleetcast.local.DuckDb;
+import dev.fleetcast.local.ParquetParts;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -49,10 +50,11 @@ abstract class StepCommand implements Runnable {
       throw new InputException(
           Text.format("--threads is %d. Give 1 to %,d.", threads, MOST_THREADS));
     }
-    try (DuckDb duck = new DuckDb(threads)) {
+    try (DuckDb duck = new DuckDb(threads);
+        ParquetParts parts = new ParquetParts()) {
       ConfigSource given = config.read();
       try (Adapters adapters = new Adapters(duck, given.cloud(), store.location)) {
-        run(new Session(this, given, duck, adapters));
+        run(new Session(this, given, duck, adapters, parts));
       }
     }
   }

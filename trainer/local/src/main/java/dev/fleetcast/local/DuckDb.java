@@ -35,17 +35,21 @@ public final class DuckDb implements AutoCloseable {
 
   /** Returns at once: the native library loads while the caller goes on. */
   public DuckDb(int threads) {
-    database =
-        CompletableFuture.supplyAsync(
-            () -> open(threads), task -> new Thread(task, "duckdb-open").start());
+    this(threads, threads);
   }
 
-  private DuckDBConnection open(int threads) {
+  DuckDb(int threads, int callers) {
+    long memoryMb = Math.max(LEAST_MEMORY_MB, MEMORY_MB_PER_THREAD * callers);
+    database =
+        CompletableFuture.supplyAsync(
+            () -> open(threads, memoryMb), task -> new Thread(task, "duckdb-open").start());
+  }
+
+  private DuckDBConnection open(int threads, long memoryMb) {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("threads", Integer.toString(threads));
-    settings.setProperty(
-        "memory_limit", Math.max(LEAST_MEMORY_MB, MEMORY_MB_PER_THREAD * threads) + "MiB");
+    settings.setProperty("memory_limit", memoryMb + "MiB");
     settings.setProperty("temp_directory", scratch.file("duckdb").toString());
     try {
       DuckDBConnection connection =

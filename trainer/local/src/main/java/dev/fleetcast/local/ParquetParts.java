@@ -17,16 +17,13 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Writes parts by handing their Arrow columns to DuckDB, without a copy. */
-public final class ParquetParts implements PartWriter {
+public final class ParquetParts implements PartWriter, AutoCloseable {
   /** Forecasts seldom repeat, so building dictionaries and filters for them is wasted work. */
   static final String OPTIONS =
       "FORMAT parquet, WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT 8192";
 
-  private final DuckDb duck;
-
-  public ParquetParts(DuckDb duck) {
-    this.duck = duck;
-  }
+  /** With no threads of its own, DuckDB works on each caller's thread and nobody spins. */
+  private final DuckDb duck = new DuckDb(1, Runtime.getRuntime().availableProcessors());
 
   @Override
   public void write(PartRows rows, Path file) {
@@ -61,6 +58,11 @@ public final class ParquetParts implements PartWriter {
               + ". Free some space or set TMPDIR, then run the same command again.",
           e);
     }
+  }
+
+  @Override
+  public void close() {
+    duck.close();
   }
 
   private static String expression(Field field, @Nullable Object constant, VectorSchemaRoot root) {

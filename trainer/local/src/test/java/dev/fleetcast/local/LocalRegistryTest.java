@@ -10,11 +10,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 class LocalRegistryTest extends RegistryContract {
   private final DuckDb duck = new DuckDb(2);
+  private final ParquetParts parts = new ParquetParts();
   @TempDir Path folder;
 
   @AfterEach
   void close() {
     duck.close();
+    parts.close();
   }
 
   @Override
@@ -29,7 +31,7 @@ class LocalRegistryTest extends RegistryContract {
 
   @Override
   protected PartWriter partWriter() {
-    return new ParquetParts(duck);
+    return parts;
   }
 
   private Path awkwardFolder() {
