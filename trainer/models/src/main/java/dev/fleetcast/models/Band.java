@@ -27,7 +27,7 @@ public final class Band {
     return new Forecast(mean, lower, upper);
   }
 
-  /** Fisher's series in 1/df: 3% low at one degree of freedom, and within 0.2% from two. */
+  /** Fisher's series in 1/df: 2% low at one degree of freedom, and within 0.2% from two. */
   private static double studentQuantile(double degreesOfFreedom) {
     double z2 = Z * Z;
     double first = (z2 + 1) / 4;
