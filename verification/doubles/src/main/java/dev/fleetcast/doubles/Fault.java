@@ -1,0 +1,33 @@
+package dev.fleetcast.doubles;
+
+/** A way in which a service may misbehave. */
+public enum Fault {
+  /** gRPC UNAVAILABLE; a stream first serves half of its remaining batches. */
+  UNAVAILABLE,
+  /** gRPC INTERNAL with the text of an HTTP/2 reset, midway through a stream. */
+  RST_STREAM,
+  RESOURCE_EXHAUSTED,
+  RESOURCE_EXHAUSTED_WITH_RETRY_INFO,
+  /** The stream's whole session expires, midway through the stream. */
+  SESSION_EXPIRED,
+  HTTP_429,
+  HTTP_500,
+  HTTP_503,
+  /** BigQuery's 403 with the reason rateLimitExceeded. */
+  RATE_LIMIT_EXCEEDED,
+  /** The job is accepted, and ends in backendError having loaded nothing. */
+  BACKEND_ERROR,
+  /** The write takes effect, and the connection closes before any reply. */
+  LOST_REPLY;
+
+  boolean canStrike(Call call) {
+    return switch (this) {
+      case UNAVAILABLE, RESOURCE_EXHAUSTED, RESOURCE_EXHAUSTED_WITH_RETRY_INFO -> call.isGrpc();
+      case RST_STREAM, SESSION_EXPIRED -> call == Call.READ_ROWS;
+      case HTTP_429, HTTP_500, HTTP_503 -> call.isHttp();
+      case RATE_LIMIT_EXCEEDED -> call.isHttp() && !call.isStorage();
+      case BACKEND_ERROR -> call == Call.LOAD_JOB;
+      case LOST_REPLY -> call.isWrite();
+    };
+  }
+}
