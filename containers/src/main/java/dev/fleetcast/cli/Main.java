@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
       PrepareCommand.class,
       TrainCommand.class,
       PublishCommand.class,
+      PlanCommand.class,
       QueryCommand.class,
       ModelsCommand.class,
       SampleCommand.class,

@@ -1,5 +1,6 @@
 package dev.fleetcast.cli;
 
+import dev.fleetcast.engine.shard.Rank;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -8,6 +9,6 @@ import picocli.CommandLine.Command;
 final class PrepareCommand extends StepCommand {
   @Override
   void run(Session session) {
-    spec.commandLine().getOut().println(session.prepare().runId());
+    spec.commandLine().getOut().println(session.prepare(Rank.ONLY).runId());
   }
 }

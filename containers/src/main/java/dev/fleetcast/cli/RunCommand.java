@@ -13,9 +13,11 @@ final class RunCommand extends StepCommand {
 
   @Override
   void run(Session session) {
-    Rank rank = ranks.resolve();
-    Manifest manifest = session.prepare();
+    Rank rank = ranks.resolve(session.config());
+    Manifest manifest = session.prepare(rank);
     session.train(manifest, rank);
-    session.publishIfComplete(manifest);
+    if (rank.index() == 0) {
+      session.publish(manifest);
+    }
   }
 }

@@ -3,6 +3,9 @@ package dev.fleetcast.cli;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.config.ConfigSource;
+import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.config.TableName;
+import dev.fleetcast.engine.fleet.Placement;
 import dev.fleetcast.engine.registry.PartWriter;
 import dev.fleetcast.engine.registry.Table;
 import dev.fleetcast.engine.run.Ports;
@@ -56,7 +59,11 @@ final class Session {
 
   private static RunRequest request(ConfigSource config, @Nullable String runKey, RunStore store) {
     if (runKey == null || config.describesJob()) {
-      return new RunRequest(config.resolve(), config.isTrial(), Adapters.build(), runKey);
+      RunConfig resolved = config.resolve();
+      // A file run needs no key: its processes all work out the same run id.
+      boolean needsKey = runKey == null && TableName.of(resolved.data()).isPresent();
+      String key = needsKey ? new Placement(System.getenv()).jobId().orElse(null) : runKey;
+      return new RunRequest(resolved, config.isTrial(), Adapters.build(), key);
     }
     Manifest manifest =
         RunFiles.find(store, runKey)
@@ -70,9 +77,13 @@ final class Session {
         config.over(manifest.config()), manifest.trial(), Adapters.build(), runKey);
   }
 
-  Manifest prepare() {
-    Manifest manifest = new Prepare(ports, progress).ensure(request);
-    progress.note(Summary.ofPlan(manifest));
+  RunConfig config() {
+    return request.config();
+  }
+
+  Manifest prepare(Rank rank) {
+    Manifest manifest = new Prepare(ports, progress).ensure(request, rank);
+    progress.note(manifest.profile().describe());
     return manifest;
   }
 
@@ -83,18 +94,6 @@ final class Session {
   void train(Manifest manifest, Rank rank) {
     recordingFailure(
         manifest, () -> new Train(ports, progress, options.threads).run(manifest, rank));
-  }
-
-  /** Publishes if every chunk is there; otherwise the rank that finishes last will. */
-  void publishIfComplete(Manifest manifest) {
-    int missing = new Publish(ports).missing(manifest).size();
-    if (missing == 0) {
-      publish(manifest);
-    } else {
-      progress.note(
-          "This rank is done. The run is published when other ranks finish "
-              + Text.count(missing, "more chunk"));
-    }
   }
 
   void publish(Manifest manifest) {

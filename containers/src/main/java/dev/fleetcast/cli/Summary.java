@@ -3,9 +3,7 @@ package dev.fleetcast.cli;
 import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.backtest.FoldPlan;
-import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.DataConfig;
-import dev.fleetcast.engine.grid.Profile;
 import dev.fleetcast.engine.metrics.Metric;
 import dev.fleetcast.engine.run.Published;
 import dev.fleetcast.engine.store.Manifest;
@@ -34,18 +32,6 @@ final class Summary {
     this.manifest = run.manifest();
     this.tally = run.tally();
     this.out = out;
-  }
-
-  static String ofPlan(Manifest manifest) {
-    Profile profile = manifest.profile();
-    return Text.format(
-        "%,d series, %s, %s to %s, frequency %s, season length %d",
-        profile.series(),
-        Text.count(profile.rows(), "row"),
-        Times.format(profile.firstTime()),
-        Times.format(profile.lastTime()),
-        profile.frequency().code(),
-        profile.seasonLength());
   }
 
   void print(String registry, String queryFlags, @Nullable OutputFile output) {

@@ -12,7 +12,7 @@ final class TrainCommand extends StepCommand {
 
   @Override
   void run(Session session) {
-    Rank rank = ranks.resolve();
-    session.train(session.prepare(), rank);
+    Rank rank = ranks.resolve(session.config());
+    session.train(session.prepare(rank), rank);
   }
 }

@@ -42,6 +42,11 @@ public final class Workers<T> implements AutoCloseable {
   /** Waits for running tasks to notice, since they may hold native memory that is freed next. */
   @Override
   public void close() {
+    stop(pool);
+  }
+
+  /** Interrupts a pool's tasks and waits for them to end. */
+  public static void stop(ExecutorService pool) {
     pool.shutdownNow();
     boolean interrupted = Thread.interrupted();
     while (!pool.isTerminated()) {

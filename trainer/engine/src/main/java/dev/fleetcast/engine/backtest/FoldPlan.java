@@ -2,13 +2,17 @@ package dev.fleetcast.engine.backtest;
 
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.calendar.Frequency;
 import dev.fleetcast.engine.config.BacktestConfig;
 import dev.fleetcast.engine.config.BacktestConfig.Scheme;
 import dev.fleetcast.engine.config.BacktestConfig.ShortSeries;
 import dev.fleetcast.engine.config.DataConfig;
+import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.source.SeriesExtent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run's one backtest layout, with nothing left unset. Each series counts back from its own end.
@@ -30,13 +34,16 @@ public record FoldPlan(
   private static final int LEAST_TRAIN = 3;
 
   /**
-   * Fills what the config leaves unset.
+   * Fills what the config leaves unset, or returns null if the backtest is off.
    *
    * @param typicalLength the median periods in a series
    */
-  public static FoldPlan of(
-      BacktestConfig config, int forecastHorizon, int seasonLength, int typicalLength) {
-    int horizon = Objects.requireNonNullElse(config.horizon(), forecastHorizon);
+  public static @Nullable FoldPlan of(RunConfig run, int seasonLength, int typicalLength) {
+    BacktestConfig config = run.backtest();
+    if (!config.enabled()) {
+      return null;
+    }
+    int horizon = Objects.requireNonNullElse(config.horizon(), run.data().horizon());
     int step = Objects.requireNonNullElse(config.step(), horizon);
     int newestFoldTrain = typicalLength - horizon - config.gap();
     int preferred = Math.max(PREFERRED_LEAST_TRAIN, Math.max(2 * seasonLength, horizon));
@@ -68,6 +75,13 @@ public record FoldPlan(
   /** The periods that a series needs for every fold. */
   public long lengthNeeded() {
     return minTrain + gap + horizon + (folds - 1L) * step;
+  }
+
+  /** Checks every series that has a target, before any is fitted. */
+  public void checkLengths(List<SeriesExtent> all, Frequency frequency) {
+    all.stream()
+        .filter(series -> series.targets() != null)
+        .forEach(series -> checkLength(series.id(), series.length(frequency)));
   }
 
   /** Stops the run if this series is too short and the config asks for that. */

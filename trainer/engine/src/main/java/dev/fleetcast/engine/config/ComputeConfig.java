@@ -1,6 +1,7 @@
 package dev.fleetcast.engine.config;
 
 import dev.fleetcast.models.Description;
+import java.time.Duration;
 
 /** The {@code compute} section: how the work is spread. It never changes a forecast. */
 public record ComputeConfig(
@@ -12,6 +13,11 @@ public record ComputeConfig(
         int takeoverSeconds) {
 
   static final ComputeConfig DEFAULTS = new ComputeConfig(1, 0, 180);
+
+  /** How long a worker waits for another's progress. */
+  public Duration patience() {
+    return Duration.ofSeconds(takeoverSeconds);
+  }
 
   public ComputeConfig {
     Checks.range("compute.workers", workers, 1, 100_000);

@@ -48,19 +48,36 @@ public record Profile(
         new FrequencyInference(
             scan.timeline(), scan.series().stream().map(SeriesExtent::span).toList());
     Frequency frequency = data.freq() == null ? inference.infer() : inference.confirm(data.freq());
-    long[] lengths = targets.stream().mapToLong(span -> span.periods(frequency)).sorted().toArray();
+    int[] lengths =
+        scan.series().stream()
+            .mapToInt(series -> series.length(frequency))
+            .filter(length -> length > 0)
+            .sorted()
+            .toArray();
     Profile profile =
         new Profile(
             frequency,
             Objects.requireNonNullElse(data.seasonLength(), frequency.seasonLength()),
             targets.stream().mapToLong(Span::first).min().orElseThrow(),
             targets.stream().mapToLong(Span::last).max().orElseThrow(),
-            (int) Math.min(DataConfig.MAX_POINTS, lengths[lengths.length / 2]),
+            lengths[lengths.length / 2],
             scan.series().size(),
             scan.series().stream().mapToLong(SeriesExtent::rows).sum());
     profile.checkAbsentDates(scan.series(), data);
     profile.checkHorizon(data.horizon());
     return profile;
+  }
+
+  /** One line for a person. */
+  public String describe() {
+    return Text.format(
+        "%,d series, %s, %s to %s, frequency %s, season length %d",
+        series,
+        Text.count(rows, "row"),
+        Times.format(firstTime),
+        Times.format(lastTime),
+        frequency.code(),
+        seasonLength);
   }
 
   private void checkAbsentDates(List<SeriesExtent> all, DataConfig data) {

@@ -27,6 +27,7 @@ final class ChunkTrainer implements AutoCloseable {
   private final Manifest manifest;
   private final Ports ports;
   private final String workerId;
+  private final Runnable afterSeries;
   private final Gridder gridder;
   private final SeriesFitter fitter;
   private final RunFiles files;
@@ -34,7 +35,8 @@ final class ChunkTrainer implements AutoCloseable {
   private final BufferAllocator allocator = new RootAllocator();
   private final Scratch scratch = new Scratch();
 
-  ChunkTrainer(Manifest manifest, Ports ports, String workerId) {
+  ChunkTrainer(Manifest manifest, Ports ports, String workerId, Runnable afterSeries) {
+    this.afterSeries = afterSeries;
     this.manifest = manifest;
     this.ports = ports;
     this.workerId = workerId;
@@ -53,6 +55,7 @@ final class ChunkTrainer implements AutoCloseable {
           throw new CancellationException();
         }
         forecast(rows, results);
+        afterSeries.run();
       }
       List<Part> parts =
           results.tables().stream()

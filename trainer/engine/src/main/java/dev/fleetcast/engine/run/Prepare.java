@@ -6,11 +6,13 @@ import dev.fleetcast.engine.backtest.FoldPlan;
 import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.DataConfig;
 import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.config.TableName;
+import dev.fleetcast.engine.fleet.Claim;
 import dev.fleetcast.engine.grid.Profile;
 import dev.fleetcast.engine.shard.Chunk;
 import dev.fleetcast.engine.shard.ChunkPlanner;
+import dev.fleetcast.engine.shard.Rank;
 import dev.fleetcast.engine.source.PanelScan;
-import dev.fleetcast.engine.source.SeriesExtent;
 import dev.fleetcast.engine.source.Snapshot;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.store.RunFiles;
@@ -29,28 +31,54 @@ public final class Prepare {
 
   /** The run's manifest, made now if no process has made it. */
   public Manifest ensure(RunRequest request) {
-    Manifest manifest = byKey(request).orElseGet(() -> create(request));
+    return ensure(request, Rank.ONLY);
+  }
+
+  /** The same for one of several workers: the first to claim the job does it, and the rest wait. */
+  public Manifest ensure(RunRequest request, Rank rank) {
+    Manifest manifest =
+        byKey(request)
+            .orElseGet(
+                () -> rank.worldSize() == 1 ? create(request) : createOrAwait(request, rank));
     ports
         .registry()
         .append(manifest.runId(), "running", RunRecords.status(manifest, RunStatus.RUNNING, null));
-    return manifest;
+    return manifest.workedAs(request.config());
   }
 
   /** The manifest of a run that was prepared before. */
   public Manifest find(RunRequest request) {
-    Optional<Manifest> found =
-        request.runKey() != null
-            ? byKey(request)
-            : new RunFiles(ports.store(), request.runId(ports.source().pin())).manifest();
-    return found.orElseThrow(
-        () ->
-            new InputException(
-                Text.format(
-                    "%s has no prepared run %s. Run prepare and train first, with the same options.",
-                    ports.store().location(),
-                    request.runKey() != null
-                        ? "with the key " + request.runKey()
-                        : "for this config and this state of the source")));
+    return RunFiles.find(ports.store(), keyOf(request))
+        .map(manifest -> checked(manifest, request))
+        .orElseThrow(
+            () ->
+                new InputException(
+                    Text.format(
+                        "%s has no prepared run %s. Run prepare and train first, with the same options.",
+                        ports.store().location(),
+                        request.runKey() != null
+                            ? "with the key " + request.runKey()
+                            : "for this config and this state of the source")));
+  }
+
+  private Manifest createOrAwait(RunRequest request, Rank rank) {
+    String key = keyOf(request);
+    Manifest manifest =
+        new Claim(ports.store(), key, request.config().compute().patience())
+            .doOrAwait(rank, () -> create(request), () -> RunFiles.find(ports.store(), key));
+    return checked(manifest, request);
+  }
+
+  /** Files give every process the same run id. A table gives each another snapshot. */
+  private String keyOf(RunRequest request) {
+    if (request.runKey() != null) {
+      return request.runKey();
+    }
+    if (TableName.of(request.config().data()).isPresent()) {
+      throw new InputException(
+          "Processes that share a run on BigQuery need a key to find its snapshot by. Give each the same --run-key, new for this run.");
+    }
+    return request.runId(ports.source().pin());
   }
 
   private Optional<Manifest> byKey(RunRequest request) {
@@ -96,20 +124,12 @@ public final class Prepare {
     progress.note("Scanning " + Text.printable(data.sourceTable()));
     PanelScan scan = ports.source().scan(snapshot, data.seriesLimit());
     Profile profile = Profile.of(scan, data);
-    FoldPlan folds = null;
-    long outputRows = data.horizon();
-    if (config.backtest().enabled()) {
-      folds =
-          FoldPlan.of(
-              config.backtest(), data.horizon(), profile.seasonLength(), profile.typicalLength());
-      outputRows += (long) folds.folds() * folds.horizon();
-      for (SeriesExtent series : scan.series()) {
-        if (series.targets() != null) {
-          folds.checkLength(series.id(), series.targets().periods(profile.frequency()));
-        }
-      }
+    FoldPlan folds = FoldPlan.of(config, profile.seasonLength(), profile.typicalLength());
+    if (folds != null) {
+      folds.checkLengths(scan.series(), profile.frequency());
     }
-    List<Chunk> chunks = ChunkPlanner.plan(scan.series(), outputRows * config.models().size());
+    List<Chunk> chunks =
+        ChunkPlanner.plan(scan.series(), ChunkPlanner.outputRowsPerSeries(config, folds));
     return new Manifest(
         Manifest.FORMAT_VERSION,
         request.build(),

@@ -23,11 +23,6 @@ public final class Publish {
     this.ports = ports;
   }
 
-  /** The chunks that must still be trained before the run can be published. */
-  public List<Chunk> missing(Manifest manifest) {
-    return new RunFiles(ports.store(), manifest.runId()).pending(manifest.chunks());
-  }
-
   /** Publishes the run, or finishes or repeats an earlier attempt with the same result. */
   public Published run(Manifest manifest) {
     requireAllChunks(manifest);
@@ -67,7 +62,7 @@ public final class Publish {
   }
 
   private void requireAllChunks(Manifest manifest) {
-    List<Chunk> missing = missing(manifest);
+    List<Chunk> missing = new RunFiles(ports.store(), manifest.runId()).pending(manifest.chunks());
     if (!missing.isEmpty()) {
       throw new RunException(
           Text.format(

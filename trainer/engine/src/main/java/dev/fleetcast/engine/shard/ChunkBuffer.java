@@ -40,10 +40,6 @@ public final class ChunkBuffer {
     return chunk;
   }
 
-  List<String> ids() {
-    return ids;
-  }
-
   boolean isComplete() {
     return rows == chunk.rows();
   }

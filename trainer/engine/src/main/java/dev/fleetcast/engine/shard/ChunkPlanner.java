@@ -1,9 +1,12 @@
 package dev.fleetcast.engine.shard;
 
+import dev.fleetcast.engine.backtest.FoldPlan;
+import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.source.IdRange;
 import dev.fleetcast.engine.source.SeriesExtent;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts the sorted ids into chunks of about equal work, whatever the number of workers. */
 public final class ChunkPlanner {
@@ -17,6 +20,12 @@ public final class ChunkPlanner {
   private static final long MOST_WORK = 500_000;
 
   private ChunkPlanner() {}
+
+  /** The forecasts and backtest forecasts that one series writes. */
+  public static long outputRowsPerSeries(RunConfig config, @Nullable FoldPlan folds) {
+    long backtests = folds == null ? 0 : (long) folds.folds() * folds.horizon();
+    return (config.data().horizon() + backtests) * config.models().size();
+  }
 
   /** Counts a series' work as its rows and the rows that it will write. */
   public static List<Chunk> plan(List<SeriesExtent> series, long outputRowsPerSeries) {

@@ -2,7 +2,7 @@ package dev.fleetcast.engine.shard;
 
 import dev.fleetcast.engine.source.IdRange;
 import dev.fleetcast.engine.source.RowBatch;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -19,7 +19,11 @@ public final class ShardBuffer implements Consumer<RowBatch>, AutoCloseable {
 
   private final PagePool pool;
   private final NavigableMap<String, ChunkBuffer> byFirstId = new TreeMap<>(IdRange.ORDER);
-  private final Map<String, Slot> slots = new HashMap<>();
+  private final IdTable ids = new IdTable();
+
+  /** By id number; null for an id that no listed chunk holds. */
+  private final List<@Nullable Slot> slots = new ArrayList<>();
+
   private final Consumer<ChunkBuffer> onComplete;
 
   /**
@@ -40,11 +44,14 @@ public final class ShardBuffer implements Consumer<RowBatch>, AutoCloseable {
     int from = 0;
     while (from < batch.size()) {
       int to = batch.endOfRun(from);
-      Slot slot = slotOf(batch.id(from));
+      int number = ids.numberOf(batch, from);
+      if (number == slots.size()) {
+        slots.add(newSlot(batch.id(from)));
+      }
+      Slot slot = slots.get(number);
       if (slot != null) {
         slot.buffer.addRows(slot.series, batch, from, to);
         if (slot.buffer.isComplete()) {
-          slot.buffer.ids().forEach(slots::remove);
           onComplete.accept(slot.buffer);
         }
       }
@@ -52,17 +59,12 @@ public final class ShardBuffer implements Consumer<RowBatch>, AutoCloseable {
     }
   }
 
-  private @Nullable Slot slotOf(String id) {
-    Slot slot = slots.get(id);
-    if (slot == null) {
-      Map.Entry<String, ChunkBuffer> nearest = byFirstId.floorEntry(id);
-      if (nearest != null
-          && IdRange.ORDER.compare(id, nearest.getValue().chunk().ids().last()) <= 0) {
-        slot = new Slot(nearest.getValue(), nearest.getValue().addSeries(id));
-        slots.put(id, slot);
-      }
+  private @Nullable Slot newSlot(String id) {
+    Map.Entry<String, ChunkBuffer> nearest = byFirstId.floorEntry(id);
+    if (nearest == null || IdRange.ORDER.compare(id, nearest.getValue().chunk().ids().last()) > 0) {
+      return null;
     }
-    return slot;
+    return new Slot(nearest.getValue(), nearest.getValue().addSeries(id));
   }
 
   /** Fails unless every chunk got all of its rows. */

@@ -75,6 +75,16 @@ public final class RowBatch {
     return new String(idBytes, idOffsets[row], idOffsets[row + 1] - idOffsets[row], UTF_8);
   }
 
+  /** All ids in UTF-8, end to end. Not a copy. */
+  public byte[] idBytes() {
+    return idBytes;
+  }
+
+  /** Where a row's id starts in {@link #idBytes}, and the one before it ends. */
+  public int idStart(int row) {
+    return idOffsets[row];
+  }
+
   /** The first later row that has another id, or {@link #size}. */
   public int endOfRun(int row) {
     int end = row + 1;

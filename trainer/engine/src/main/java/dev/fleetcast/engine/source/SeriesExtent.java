@@ -1,6 +1,8 @@
 package dev.fleetcast.engine.source;
 
+import dev.fleetcast.engine.calendar.Frequency;
 import dev.fleetcast.engine.calendar.Span;
+import dev.fleetcast.engine.config.DataConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,4 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param positiveCounts whether every target is a whole number above zero
  */
 public record SeriesExtent(
-    String id, long rows, Span span, @Nullable Span targets, boolean positiveCounts) {}
+    String id, long rows, Span span, @Nullable Span targets, boolean positiveCounts) {
+
+  /** The periods from its first target to its last. */
+  public int length(Frequency frequency) {
+    return targets == null ? 0 : (int) Math.min(DataConfig.MAX_POINTS, targets.periods(frequency));
+  }
+}

@@ -29,4 +29,10 @@ public record Manifest(
 
   /** The layout of the run store and the registry. */
   public static final int FORMAT_VERSION = 1;
+
+  /** This run under a config with the same results, whose compute settings may differ. */
+  public Manifest workedAs(RunConfig own) {
+    return new Manifest(
+        formatVersion, build, runId, own, trial, snapshot, createdAt, profile, foldPlan, chunks);
+  }
 }

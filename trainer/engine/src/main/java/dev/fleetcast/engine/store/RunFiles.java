@@ -8,6 +8,7 @@ import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.registry.Table;
 import dev.fleetcast.engine.shard.Chunk;
+import dev.fleetcast.engine.shard.Rank;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +18,7 @@ import org.apache.commons.lang3.StringUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** Where each of a run's records lives in the store. Every one of them is written once. */
+/** Where each of a run's records lives in the store. All but heartbeats are written once. */
 public final class RunFiles {
   private static final Pattern KEY = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,199}");
 
@@ -90,6 +91,10 @@ public final class RunFiles {
         + "-"
         + attempt
         + ".parquet";
+  }
+
+  public String heartbeatKey(Rank rank) {
+    return folder + "heartbeats/" + rank.index() + "-of-" + rank.worldSize();
   }
 
   private String markerKey(int chunk) {

@@ -1,0 +1,50 @@
+package dev.fleetcast.cli;
+
+import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.plan.Planner;
+import dev.fleetcast.local.DuckDb;
+import java.io.PrintWriter;
+import org.apache.commons.lang3.StringUtils;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "plan",
+    description = "Shows what would run, and roughly its time and cost. It writes nothing.")
+final class PlanCommand implements Runnable {
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  CommandSpec spec;
+
+  @Mixin ConfigOptions options = new ConfigOptions();
+
+  @Option(
+      names = "--feasibility",
+      description =
+          "Adds the series' lengths and the folds they support. On BigQuery this runs one query.")
+  boolean feasibility;
+
+  @Override
+  public void run() {
+    int threads = Runtime.getRuntime().availableProcessors();
+    PrintWriter out = spec.commandLine().getOut();
+    RunConfig config = options.read().resolve();
+    try (DuckDb duck = new DuckDb(threads);
+        Adapters adapters = new Adapters(duck, config.cloud(), null)) {
+      Planner planner =
+          new Planner(
+              config,
+              adapters.source(config),
+              threads,
+              (topic, text) -> out.println(StringUtils.rightPad(topic, 10) + text));
+      if (feasibility) {
+        planner.planWithFeasibility();
+      } else {
+        planner.plan();
+      }
+    }
+  }
+}

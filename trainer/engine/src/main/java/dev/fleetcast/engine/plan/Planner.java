@@ -1,0 +1,180 @@
+package dev.fleetcast.engine.plan;
+
+import dev.fleetcast.engine.RunException;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.backtest.FoldPlan;
+import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.grid.Profile;
+import dev.fleetcast.engine.source.PanelScan;
+import dev.fleetcast.engine.source.PanelSource;
+import dev.fleetcast.engine.source.SourceFacts;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+
+/** Says what a run would do and roughly what it would cost. It writes nothing. */
+public final class Planner {
+  private final RunConfig config;
+  private final PanelSource source;
+  private final int threads;
+  private final BiConsumer<String, String> line;
+
+  /** Reports to {@code line}, as a topic and its text. */
+  public Planner(
+      RunConfig config, PanelSource source, int threads, BiConsumer<String, String> line) {
+    this.config = config;
+    this.source = source;
+    this.threads = threads;
+    this.line = line;
+  }
+
+  /** What the config and the source's own description tell. Files, being free, are scanned too. */
+  public void plan() {
+    report(false);
+  }
+
+  /** The plan, and from one aggregate query the series' lengths and the folds that they support. */
+  public void planWithFeasibility() {
+    report(true);
+  }
+
+  private void report(boolean feasibility) {
+    line.accept(
+        "Run",
+        Text.printable(config.runName())
+            + ", "
+            + Text.count(config.data().horizon(), "period")
+            + " ahead");
+    line.accept("Families", "statistical: " + String.join(", ", config.models()));
+    line.accept(
+        "Workers",
+        Text.format(
+            "%,d, estimated at %s each",
+            config.compute().workers(), Text.count(threads, "thread")));
+    try {
+      reportSource(feasibility);
+    } catch (RunException unreachable) {
+      line.accept(
+          "Source",
+          "cannot be reached, so there is no estimate. "
+              + StringUtils.normalizeSpace(unreachable.getMessage()));
+    }
+  }
+
+  private void reportSource(boolean feasibility) {
+    SourceFacts facts = source.describe();
+    line.accept(
+        "Source",
+        Text.printable(config.data().sourceTable())
+            + " ("
+            + facts.kind()
+            + (facts.copied() ? ", copied once for the run)" : ")"));
+    int workers = config.compute().workers();
+    if (workers > 1 && Estimate.rereads(facts)) {
+      line.accept(
+          "Warning",
+          Text.format(
+              "The source is not clustered by %s, so each of the %,d ranks scans all of it. %s",
+              Text.quote(config.data().tsIdCol()),
+              workers,
+              facts.billed()
+                  ? "Cluster it by that column, or set data.snapshot_mode=copy."
+                  : "Parquet sorted by that column avoids this."));
+    }
+    if (feasibility || !facts.billed()) {
+      PanelScan scan = source.preview(config.data().seriesLimit());
+      Profile profile = Profile.of(scan, config.data());
+      line.accept("Panel", profile.describe());
+      reportEstimate(facts, PanelSize.of(profile));
+      if (feasibility) {
+        reportFeasibility(scan, profile);
+      }
+    } else if (facts.rows() != null) {
+      line.accept(
+          "Panel",
+          Text.format(
+              "%s, assumed to be series of %d; --feasibility counts them",
+              Text.count(facts.rows(), "row"), PanelSize.ASSUMED_LENGTH));
+      reportEstimate(facts, PanelSize.assumed(facts.rows(), config.data()));
+    } else {
+      line.accept(
+          "Panel",
+          "of unknown size; --feasibility counts it with one query"
+              + (facts.bytes() == null ? "" : " of " + bytes(facts.bytes())));
+    }
+  }
+
+  private void reportEstimate(SourceFacts facts, PanelSize size) {
+    Estimate estimate = Estimate.of(config, facts, size);
+    long cores = Math.min(size.series(), (long) threads * config.compute().workers());
+    line.accept(
+        "Scans",
+        facts.bytes() == null
+            ? "an unknown number of bytes"
+            : bytes(estimate.scannedBytes())
+                + " to prepare, up to "
+                + bytes(estimate.readBytes())
+                + " to train");
+    line.accept(
+        "Time",
+        Text.format(
+            "about %,.0f s at this machine's pace, plus start-up",
+            Math.ceil(estimate.coreSeconds() / cores)));
+    line.accept(
+        "Cost",
+        facts.billed()
+            ? Text.format(
+                "about $%,.2f, assuming %s",
+                Math.ceil(100 * estimate.dollars()) / 100, Estimate.PRICES)
+            : "nothing is billed for files");
+  }
+
+  private void reportFeasibility(PanelScan scan, Profile profile) {
+    int[] lengths =
+        scan.series().stream()
+            .mapToInt(series -> series.length(profile.frequency()))
+            .sorted()
+            .toArray();
+    line.accept(
+        "Lengths",
+        Text.format(
+            "shortest %,d, median %,d, longest %,d periods",
+            lengths[0], lengths[lengths.length / 2], lengths[lengths.length - 1]));
+    FoldPlan folds = FoldPlan.of(config, profile.seasonLength(), profile.typicalLength());
+    if (folds == null) {
+      line.accept("Folds", "none: the backtest is off");
+      return;
+    }
+    line.accept(
+        "Folds",
+        Text.format(
+            "%d of %s, after at least %,d for training; all of them need %,d",
+            folds.folds(),
+            Text.count(folds.horizon(), "period"),
+            folds.minTrain(),
+            folds.lengthNeeded()));
+    Arrays.stream(lengths)
+        .mapToObj(length -> folds.foldsOf(length).list().size())
+        .collect(
+            Collectors.groupingBy(
+                Function.identity(),
+                () -> new TreeMap<Integer, Long>(Comparator.reverseOrder()),
+                Collectors.counting()))
+        .forEach(
+            (count, series) ->
+                line.accept(
+                    "", Text.format("%,d series with %s", series, Text.count(count, "fold"))));
+    folds.checkLengths(scan.series(), profile.frequency());
+  }
+
+  private static String bytes(long count) {
+    String[] units = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    int unit = (Long.SIZE - 1 - Long.numberOfLeadingZeros(count | 1)) / 10;
+    return Text.format(
+        unit == 0 ? "%.0f %s" : "%.1f %s", (double) count / (1L << (10 * unit)), units[unit]);
+  }
+}
