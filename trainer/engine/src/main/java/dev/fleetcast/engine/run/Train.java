@@ -9,6 +9,7 @@ import dev.fleetcast.engine.shard.Rank;
 import dev.fleetcast.engine.shard.ShardBuffer;
 import dev.fleetcast.engine.source.IdRange;
 import dev.fleetcast.engine.source.Projection;
+import dev.fleetcast.engine.source.ReadExpiredException;
 import dev.fleetcast.engine.store.ChunkMarker;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.store.RunFiles;
@@ -84,7 +85,16 @@ public final class Train {
     }
   }
 
+  /** Nothing is committed until a read ends, so an expired one leaves the same chunks to do. */
   private void train(Manifest manifest, List<Chunk> chunks, String workerId) {
+    ReadExpiredException.restarting(
+        () -> {
+          readAndTrain(manifest, chunks, workerId);
+          return true;
+        });
+  }
+
+  private void readAndTrain(Manifest manifest, List<Chunk> chunks, String workerId) {
     IdRange ids =
         new IdRange(chunks.get(0).ids().first(), chunks.get(chunks.size() - 1).ids().last());
     int valueColumns = Projection.of(manifest.config().data()).values().size();

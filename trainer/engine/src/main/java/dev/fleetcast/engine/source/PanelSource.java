@@ -31,6 +31,8 @@ public interface PanelSource {
   /**
    * Hands over every row in the range once, in any order and perhaps from several threads. A batch
    * is valid only during its call. Returns only if all of them came from the snapshot.
+   *
+   * @throws ReadExpiredException if the caller must drop the rows so far, and may read again
    */
   void read(Snapshot snapshot, IdRange ids, Consumer<RowBatch> rows);
 }
