@@ -19,9 +19,12 @@ public record TableName(String project, String dataset, String table) {
   /** The table that a resolved config reads, or empty if it reads files. */
   public static Optional<TableName> of(DataConfig data) {
     String source = data.sourceTable();
-    return source.startsWith(SCHEME)
-        ? Optional.of(parse(source, CloudConfig.DEFAULTS))
-        : Optional.empty();
+    return source.startsWith(SCHEME) ? Optional.of(of(source)) : Optional.empty();
+  }
+
+  /** The table with this whole name, as {@link #toString} writes it. */
+  public static TableName of(String name) {
+    return parse(name, CloudConfig.DEFAULTS);
   }
 
   /** Whether a source that is no existing path means a table, and not a missing file. */
