@@ -30,6 +30,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Reproducible jars: their digest is part of every run id. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- -Dtests.excluded=none also runs the tests tagged slow. -->
+    <tests.excluded>slow</tests.excluded>
     <duckdb.version>2.0.0.1</duckdb.version>
     <jvm.flags>--add-modules=jdk.incubator.vector --add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED</jvm.flags>
   </properties>
@@ -123,6 +125,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${jvm.flags}</argLine>
+            <excludedGroups>${tests.excluded}</excludedGroups>
             <environmentVariables>
               <NO_GCE_CHECK>true</NO_GCE_CHECK>
             </environmentVariables>

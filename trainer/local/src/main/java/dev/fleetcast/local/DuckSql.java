@@ -22,11 +22,13 @@ final class DuckSql {
     return '"' + identifier.replace("\"", "\"\"") + '"';
   }
 
-  /** Exactly these files; DuckDB would otherwise expand the brackets in "sales[1].csv". */
+  /** Exactly this file; DuckDB would otherwise expand the brackets in "sales[1].csv". */
+  static String file(Path path) {
+    return text(path.toString().replaceAll("[\\[*?]", "[$0]"));
+  }
+
   static String files(Collection<Path> paths) {
-    return paths.stream()
-        .map(path -> text(path.toString().replaceAll("[\\[*?]", "[$0]")))
-        .collect(Collectors.joining(", ", "[", "]"));
+    return paths.stream().map(DuckSql::file).collect(Collectors.joining(", ", "[", "]"));
   }
 
   /** Our own Parquet files. A folder of the user's named like a=b must not add a column. */

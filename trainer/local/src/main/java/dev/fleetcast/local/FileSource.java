@@ -14,11 +14,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -158,41 +154,11 @@ public final class FileSource implements PanelSource {
   private synchronized TypedRows typedRows() {
     if (typedRows == null) {
       try {
-        Map<String, String> types = new LinkedHashMap<>();
-        duck.forEachRow(
-            "DESCRIBE FROM " + files.reader(),
-            row -> types.put(row.getString(1), row.getString(2)));
-        typedRows = new TypedRows(files, projection, types);
-        requireColumnsInEachFile();
+        typedRows = new TypedRows(files, projection, Layout.of(files, duck));
       } catch (SQLException e) {
         throw files.unreadable(e);
       }
     }
     return typedRows;
-  }
-
-  /** Parquet files are united by name, which would read a missing column as empty values. */
-  private void requireColumnsInEachFile() throws SQLException {
-    if (files.format() == SourceFiles.Format.CSV || files.paths().size() == 1) {
-      return;
-    }
-    Map<String, List<String>> columnsByFile = new TreeMap<>();
-    duck.forEachRow(
-        "SELECT file_name, name FROM parquet_schema("
-            + DuckSql.files(files.paths())
-            + ") WHERE type IS NOT NULL",
-        row ->
-            columnsByFile
-                .computeIfAbsent(row.getString(1), file -> new ArrayList<>())
-                .add(row.getString(2)));
-    for (Projection.Column column : projection.columns()) {
-      // A column that no file holds comes from folder names such as ds=2024-01-01.
-      if (columnsByFile.values().stream()
-          .flatMap(List::stream)
-          .anyMatch(column.name()::equalsIgnoreCase)) {
-        columnsByFile.forEach(
-            (file, present) -> TypedRows.nameIn(present, column, Text.quote(file)));
-      }
-    }
   }
 }

@@ -161,18 +161,4 @@ record SourceFiles(String source, List<Path> paths, Format format) {
         .map(file -> file.length() + "@" + file.lastModified())
         .toList();
   }
-
-  /** The table function that reads all of the files. */
-  String reader() {
-    String files = DuckSql.files(paths) + ", hive_types_autocast = false";
-    return switch (format) {
-      // By name, so that whole numbers in the first file cannot round the others' values.
-      case PARQUET -> "read_parquet(" + files + ", union_by_name = true)";
-      // As text, so that no type is guessed; and no line is skipped as a title or comment.
-      case CSV ->
-          "read_csv("
-              + files
-              + ", header = true, all_varchar = true, skip = 0, comment = '', quote = '\"', escape = '\"', sample_size = 2048)";
-    };
-  }
 }

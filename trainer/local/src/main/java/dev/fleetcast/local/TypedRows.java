@@ -9,10 +9,8 @@ import dev.fleetcast.engine.source.Projection;
 import dev.fleetcast.engine.source.Projection.Column;
 import dev.fleetcast.engine.source.Projection.Role;
 import java.sql.SQLException;
-import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,35 +33,31 @@ final class TypedRows {
   private final List<Column> columns;
   private final String query;
 
-  /**
-   * Matches the projection to the file's columns.
-   *
-   * @param types each column's DuckDB type, by name
-   */
-  TypedRows(SourceFiles files, Projection projection, Map<String, String> types) {
+  TypedRows(SourceFiles files, Projection projection, List<Layout> layouts) {
     this.files = files;
     this.columns = projection.columns();
+    query = layouts.stream().map(this::typed).collect(Collectors.joining(" UNION ALL "));
+  }
+
+  /** Keeps the first three columns' raw values as c0 to c2, for messages. */
+  private String typed(Layout layout) {
     StringJoiner raw = new StringJoiner(", ");
     StringJoiner typed = new StringJoiner(", ");
     for (int i = 0; i < columns.size(); i++) {
-      Column column = columns.get(i);
-      String name = nameIn(types.keySet(), column, Text.quote(files.source()));
+      String name = layout.nameOf(columns.get(i));
       raw.add(DuckSql.name(name) + " AS c" + i);
       typed.add(
-          convert(i, requireNonNull(types.get(name)))
+          convert(i, requireNonNull(layout.types().get(name)))
               + " AS "
               + (i == 0 ? "id" : i == 1 ? "t" : "v" + (i - 2)));
     }
-    query =
-        "SELECT " + typed + ", c0, c1, c2 FROM (SELECT " + raw + " FROM " + files.reader() + ")";
-  }
-
-  /** The source's spelling of a column; letter case does not matter, as in SQL. */
-  static String nameIn(Collection<String> present, Column column, String source) {
-    return present.stream()
-        .filter(column.name()::equalsIgnoreCase)
-        .findFirst()
-        .orElseThrow(() -> column.missingFrom(source, present));
+    return "SELECT "
+        + typed
+        + ", c0, c1, c2 FROM (SELECT "
+        + raw
+        + " FROM "
+        + layout.reader()
+        + ")";
   }
 
   /** Rows with neither a key nor a target, such as blank lines, are left out. */

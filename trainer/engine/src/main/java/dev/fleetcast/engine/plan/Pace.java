@@ -31,7 +31,10 @@ final class Pace {
     double[] values =
         IntStream.range(0, points)
             .mapToDouble(
-                t -> 100 + 20 * Math.sin(2 * Math.PI * t / seasonLength) + 10 * noise.nextDouble())
+                t ->
+                    100
+                        + 20 * StrictMath.sin(2 * Math.PI * t / seasonLength)
+                        + 10 * noise.nextDouble())
             .toArray();
     Gridded.Ready series =
         new Gridded.Ready(

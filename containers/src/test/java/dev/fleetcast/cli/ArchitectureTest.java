@@ -1,0 +1,91 @@
+package dev.fleetcast.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Imports point one way: command line, adapters, engine, models. */
+class ArchitectureTest {
+  private static final JavaClasses CODE =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.fleetcast");
+
+  @Test
+  void modelsAreNumericsOnly() {
+    classes()
+        .that()
+        .resideInAPackage("..fleetcast.models..")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "..fleetcast.models..",
+            "java.lang..",
+            "java.util..",
+            "jdk.incubator.vector",
+            "org.jspecify..",
+            "")
+        .check(CODE);
+  }
+
+  @Test
+  void theEngineKnowsNoAdapter() {
+    noClasses()
+        .that()
+        .resideInAPackage("..fleetcast.engine..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "..fleetcast.local..",
+            "..fleetcast.bigquery..",
+            "..fleetcast.pipeline..",
+            "..fleetcast.cli..",
+            "org.duckdb..",
+            "java.sql..",
+            "com.google..")
+        .check(CODE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"local", "bigquery", "pipeline"})
+  void onlyTheCommandLineUsesAnAdapter(String adapter) {
+    String own = "..fleetcast." + adapter + "..";
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(own, "..fleetcast.cli..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(own)
+        .check(CODE);
+  }
+
+  @Test
+  void modelPackagesHaveNoCycles() {
+    slices().matching("dev.fleetcast.models.(*)..").should().beFreeOfCycles().check(CODE);
+  }
+
+  /** These may give other bits once the JIT compiler steps in. */
+  @Test
+  void forecastsUseOnlyReproducibleMath() {
+    Pattern inexact =
+        Pattern.compile(
+            "java\\.lang\\.Math\\.(exp|expm1|log|log10|log1p|pow|cbrt|a?sinh?|a?cosh?|a?tan[h2]?|hypot)\\(.*|.*(Float|Double)Vector\\.reduceLanes.*");
+    noClasses()
+        .that()
+        .resideInAnyPackage("..fleetcast.models..", "..fleetcast.engine..")
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "it is inexact", call -> inexact.matcher(call.getTarget().getFullName()).matches()))
+        .check(CODE);
+  }
+}
