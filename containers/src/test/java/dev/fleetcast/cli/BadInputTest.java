@@ -6,6 +6,7 @@ import dev.fleetcast.cli.Workspace.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -92,6 +93,18 @@ class BadInputTest {
         here.command("run", "--source", here.write("cut.parquet", "PAR1 and no more")),
         "whole Parquet file");
     assertThat(here.folder.resolve("store")).doesNotExist();
+  }
+
+  @Test
+  void asksAboutAStraySpaceThatSplitsASeries() {
+    List<String> split = new ArrayList<>(GOOD);
+    split.set(9, split.get(9).replace("a,", "a\u00a0,"));
+    assertRefused(here.run(split), "\"a\" and \"a\\xa0\"", "data.exact_ids=true");
+    assertThat(here.run(split, "--set=data.exact_ids=true").succeeded().out())
+        .contains("2 of 2 series");
+    List<String> twoSeries =
+        Stream.concat(GOOD.stream(), GOOD.stream().map(row -> " " + row)).toList();
+    assertThat(here.run(twoSeries).succeeded().out()).contains("2 of 2 series");
   }
 
   @Test

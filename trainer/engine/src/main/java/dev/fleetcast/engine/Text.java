@@ -24,13 +24,22 @@ public final class Text {
     return '"' + StringUtils.abbreviateMiddle(printable(value), "...", LONGEST_QUOTE) + '"';
   }
 
-  /** Spells out control characters, so that data cannot break a line or steer a terminal. */
+  /** Spells out invisible characters, so that data cannot break a line or steer a terminal. */
   public static String printable(String value) {
     StringBuilder shown = new StringBuilder();
     value
         .chars()
-        .forEach(c -> shown.append(Character.isISOControl(c) ? format("\\x%02x", c) : (char) c));
+        .forEach(
+            c ->
+                shown.append(
+                    isInvisible(c) ? format(c > 0xff ? "\\u%04x" : "\\x%02x", c) : (char) c));
     return shown.toString();
+  }
+
+  private static boolean isInvisible(int c) {
+    return Character.isISOControl(c)
+        || Character.getType(c) == Character.FORMAT
+        || (c != ' ' && Character.isSpaceChar(c));
   }
 
   /** "1 fold", "1,200 folds". */

@@ -60,12 +60,12 @@ final class Binder {
       JsonNode value = entry.getValue();
       if (!target.has(key)) {
         unknown.add(unknownKey(prefix, key, target.propertyNames()));
-      } else if (value.isNull()) {
-        continue;
-      } else if (target.get(key) instanceof ObjectNode section && !section.isEmpty()) {
-        overlay(section, value, prefix + key + ".", unknown);
-      } else {
-        target.set(key, value);
+      } else if (!value.isNull()) {
+        if (target.get(key) instanceof ObjectNode section && !section.isEmpty()) {
+          overlay(section, value, prefix + key + ".", unknown);
+        } else {
+          target.set(key, value);
+        }
       }
     }
   }

@@ -73,7 +73,7 @@ public final class ConfigSchema {
                 Option.EXTRA_OPEN_API_FORMAT_VALUES);
     builder
         .forTypesInGeneral()
-        .withPropertySorter((first, second) -> 0)
+        .withPropertySorter((unusedFirst, unusedSecond) -> 0)
         .withCustomDefinitionProvider((type, context) -> enumeration(type.getErasedType()));
     builder
         .forFields()

@@ -36,7 +36,10 @@ public record DataConfig(
     @Description("For BigQuery: read the table as it was at this time, in milliseconds since 1970.")
         @Nullable Long snapshotMillis,
     @Description("For BigQuery: copy reads every source through an expiring copy.")
-        SnapshotMode snapshotMode) {
+        SnapshotMode snapshotMode,
+    @Description(
+            "Accept ids that differ only in spaces even where they look like one split series.")
+        boolean exactIds) {
 
   public static final int MAX_HORIZON = 10_000;
 
@@ -61,7 +64,8 @@ public record DataConfig(
           null,
           null,
           null,
-          SnapshotMode.AUTO);
+          SnapshotMode.AUTO,
+          false);
 
   /** The meaning of a date that has no row. */
   public enum GridPolicy {

@@ -29,7 +29,7 @@ final class Guard {
       try {
         return history.forecast(resort.getValue(), new Outcome.Fallback(resort.getKey(), reason));
       } catch (CannotFitException unsuitable) {
-        continue;
+        // The next one needs less.
       }
     }
     return new Outcome.Failed(reason + ", and so did every fallback. Check the size of its values");

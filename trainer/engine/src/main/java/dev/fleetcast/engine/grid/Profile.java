@@ -63,6 +63,9 @@ public record Profile(
             lengths[lengths.length / 2],
             scan.series().size(),
             scan.series().stream().mapToLong(SeriesExtent::rows).sum());
+    if (!data.exactIds()) {
+      SplitIds.refuse(scan.series(), frequency);
+    }
     profile.checkAbsentDates(scan.series(), data);
     profile.checkHorizon(data.horizon());
     return profile;
