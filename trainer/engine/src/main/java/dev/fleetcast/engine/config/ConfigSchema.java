@@ -27,6 +27,7 @@ public final class ConfigSchema {
     ObjectNode schema = of(RunConfig.DEFAULTS);
     ObjectNode keys = schema.withObjectProperty("properties");
     keys.putObject("$schema").put("type", "string");
+    keys.set(ConfigSource.RUNTIME_ALIAS, keys.at("/compute/properties/runtime").deepCopy());
     ArrayNode names = keys.withObjectProperty("models").putObject("items").putArray("enum");
     ObjectNode byModel =
         keys.withObjectProperty("model_params")

@@ -17,25 +17,50 @@ import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** A config as the user gives it: an optional JSON or YAML file, and overrides on top. */
 public final class ConfigSource {
+  /** A top-level key that is read as {@code compute.runtime}. */
+  static final String RUNTIME_ALIAS = "python_runtime";
+
   private static final String SOURCE_KEY = "data.source_table";
+  private static final String RUNTIME_KEY = "compute.runtime";
   private static final Path HERE = Path.of("").toAbsolutePath();
 
   private final ObjectNode tree;
   private final Path sourceFolder;
   private final @Nullable ConfigSource file;
-  private final boolean fromFile;
+  private final Origin origin;
+
+  /** What the tree holds: a config file's own keys, a known trial's, or any others. */
+  private enum Origin {
+    FILE,
+    TRIAL,
+    OVERRIDES
+  }
 
   private ConfigSource(
-      ObjectNode tree, Path sourceFolder, @Nullable ConfigSource file, boolean fromFile) {
+      ObjectNode tree, Path sourceFolder, @Nullable ConfigSource file, Origin origin) {
     this.tree = tree;
     this.sourceFolder = sourceFolder;
     this.file = file;
-    this.fromFile = fromFile;
+    this.origin = origin;
   }
 
   /** A config made of overrides alone. */
   public static ConfigSource empty() {
-    return new ConfigSource(Json.MAPPER.createObjectNode(), HERE, null, false);
+    return new ConfigSource(Json.MAPPER.createObjectNode(), HERE, null, Origin.OVERRIDES);
+  }
+
+  /** A config that a job's spec carries as JSON. It counts as the config file. */
+  public static ConfigSource parse(String json) {
+    String fix = "Give a config as one JSON object.";
+    try {
+      if (Json.MAPPER.readTree(json) instanceof ObjectNode tree) {
+        return ofFile(tree, HERE);
+      }
+      throw new InputException(Text.quote(json) + " is not a config. " + fix);
+    } catch (JacksonException e) {
+      throw new InputException(
+          Text.format("Cannot read %s: %s. %s", Text.quote(json), e.getOriginalMessage(), fix), e);
+    }
   }
 
   /** Reads a config file. A relative source in it is taken from the file's folder. */
@@ -53,8 +78,7 @@ public final class ConfigSource {
       if (!(mapper.readTree(path) instanceof ObjectNode tree)) {
         throw new InputException(Text.quote(path.toString()) + " is not a config. " + fix);
       }
-      tree.remove("$schema");
-      return new ConfigSource(tree, path.toAbsolutePath().resolveSibling(""), null, true);
+      return ofFile(tree, path.toAbsolutePath().resolveSibling(""));
     } catch (JacksonException e) {
       String line = e.getLocation() == null ? "" : ", line " + e.getLocation().getLineNr();
       throw new InputException(
@@ -62,6 +86,23 @@ public final class ConfigSource {
               "Cannot read %s%s: %s%n%s",
               Text.quote(path.toString()), line, e.getOriginalMessage().strip(), fix),
           e);
+    }
+  }
+
+  private static ConfigSource ofFile(ObjectNode tree, Path folder) {
+    tree.remove("$schema");
+    moveRuntimeAlias(tree);
+    return new ConfigSource(tree, folder, null, Origin.FILE);
+  }
+
+  private static void moveRuntimeAlias(ObjectNode tree) {
+    JsonNode runtime = tree.remove(RUNTIME_ALIAS);
+    // A compute that is no section is left for the binder to refuse.
+    if (runtime != null && (!tree.hasNonNull("compute") || tree.get("compute").isObject())) {
+      JsonNode other = tree.withObjectProperty("compute").replace("runtime", runtime);
+      Checks.require(
+          other == null || other.equals(runtime),
+          RUNTIME_ALIAS + " and " + RUNTIME_KEY + " differ. Keep one of them.");
     }
   }
 
@@ -88,13 +129,20 @@ public final class ConfigSource {
   public ConfigSource with(String key, Object value) {
     ObjectNode changed = tree.deepCopy();
     ObjectNode section = changed;
-    List<String> names = List.of(key.split("\\.", -1));
+    List<String> names = List.of((key.equals(RUNTIME_ALIAS) ? RUNTIME_KEY : key).split("\\.", -1));
     for (String name : names.subList(0, names.size() - 1)) {
       section = section.get(name) instanceof ObjectNode inner ? inner : section.putObject(name);
     }
     section.set(names.get(names.size() - 1), Json.MAPPER.valueToTree(value));
     Path folder = key.equals(SOURCE_KEY) || key.equals("data") ? HERE : sourceFolder;
-    return new ConfigSource(changed, folder, fromFile ? this : file, false);
+    return origin == Origin.FILE
+        ? new ConfigSource(changed, folder, this, Origin.OVERRIDES)
+        : new ConfigSource(changed, folder, file, origin);
+  }
+
+  /** This config as a trial, for one that overrides changed before it got here. */
+  public ConfigSource asTrial() {
+    return new ConfigSource(tree, sourceFolder, null, Origin.TRIAL);
   }
 
   /** Whether the user said what to forecast, and not only where to work. */
@@ -137,7 +185,7 @@ public final class ConfigSource {
   /** Whether overrides change the results that the config file gives by itself. */
   public boolean isTrial() {
     if (file == null) {
-      return false;
+      return origin == Origin.TRIAL;
     }
     RunConfig launched = resolve();
     ConfigSource written = file.with("cloud", launched.cloud());

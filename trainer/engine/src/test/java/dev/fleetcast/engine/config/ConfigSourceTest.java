@@ -100,11 +100,41 @@ class ConfigSourceTest {
       output.model=theta | output.model is theta
       data.source_table=https://example.com/a.csv | neither a local path nor a BigQuery table
       horizon | is not key=value
+      python_runtime=spark | compute.runtime is "spark". Set it to one of vertex
+      compute.machine_type=large | compute.machine_type is "large"
+      compute.gpu_type=H100 | T4, L4, A100 or A100_80GB
+      cloud.network=projects/shop/global/networks/vpc | with the project's number
+      cloud.kms_key=my-key | cloud.kms_key is "my-key"
+      cloud.labels.Team=demand | A key in cloud.labels is "Team"
+      cloud.labels.team=Demand | cloud.labels.team is "Demand"
+      cloud.labels.team=null | cloud.labels.team has no value
+      cloud.labels.fleetcast=no | a label that Fleetcast sets itself
+      cloud.notify_emails=ops | An address in cloud.notify_emails is "ops"
+      cloud.notify_emails=["a@x.org","b@x.org","c@x.org","d@x.org"] | takes three
       """)
   void refusesWithTheCauseAndTheFix(String assignment, String message) {
     assertThatThrownBy(() -> Configs.with(assignment))
         .isInstanceOf(InputException.class)
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void readsPythonRuntimeAsTheRuntime() throws IOException {
+    String source = "data: {source_table: s.csv}\n";
+    assertThat(file("a.yaml", source + "python_runtime: vertex").resolve())
+        .isEqualTo(file("a.yaml", source + "compute: {runtime: vertex}").resolve());
+    assertThatThrownBy(() -> file("a.yaml", "python_runtime: ray\ncompute: {runtime: vertex}"))
+        .hasMessageContaining("differ");
+  }
+
+  @Test
+  void takesJsonTextAsItsConfigFile() {
+    ConfigSource carried = ConfigSource.parse(Json.MAPPER.writeValueAsString(Configs.with()));
+    assertThat(carried.resolve()).isEqualTo(Configs.with());
+    assertThat(carried.set("data.horizon=28").set("compute.workers=3").isTrial()).isFalse();
+    assertThat(carried.set("data.horizon=7").isTrial()).isTrue();
+    assertThat(carried.asTrial().set("compute.workers=3").isTrial()).isTrue();
+    assertThatThrownBy(() -> ConfigSource.parse("{")).isInstanceOf(InputException.class);
   }
 
   @Test
