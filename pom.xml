@@ -21,6 +21,7 @@
     <module>trainer/models</module>
     <module>trainer/engine</module>
     <module>trainer/local</module>
+    <module>trainer/bigquery</module>
     <module>containers</module>
     <module>verification/kernels</module>
     <module>verification/doubles</module>

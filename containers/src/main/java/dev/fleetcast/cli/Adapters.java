@@ -1,7 +1,14 @@
 package dev.fleetcast.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fleetcast.bigquery.BigQueryRegistry;
+import dev.fleetcast.bigquery.BigQuerySource;
+import dev.fleetcast.bigquery.BucketStore;
+import dev.fleetcast.bigquery.GoogleCloud;
 import dev.fleetcast.engine.config.CloudConfig;
 import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.config.TableName;
 import dev.fleetcast.engine.registry.Registry;
 import dev.fleetcast.engine.run.Build;
 import dev.fleetcast.engine.source.PanelSource;
@@ -11,52 +18,93 @@ import dev.fleetcast.local.FileSource;
 import dev.fleetcast.local.FolderStore;
 import dev.fleetcast.local.LocalRegistry;
 import java.nio.file.Path;
-import java.util.Objects;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the adapter behind each port, and closes them. */
+/** Chooses the adapter behind each port, and closes them. A file run touches no Google class. */
 final class Adapters implements AutoCloseable {
   private static final String DEFAULT_STORE = ".fleetcast";
 
   private final DuckDb duck;
+  private final CloudConfig given;
   private final @Nullable String storeFlag;
+  private final Map<CloudConfig, GoogleCloud> clouds = new HashMap<>();
 
   /**
    * Opens nothing yet but the caller's DuckDB, which stays the caller's.
    *
+   * @param given the settings that lead to the store; a manifest found there may add to them
    * @param storeFlag the value of {@code --store}, if given
    */
-  Adapters(DuckDb duck, CloudConfig cloud, @Nullable String storeFlag) {
+  Adapters(DuckDb duck, CloudConfig given, @Nullable String storeFlag) {
     this.duck = duck;
+    this.given = given;
     this.storeFlag = storeFlag;
   }
 
   /** Names the code that decides a run's numbers. */
   static String build() {
-    return Build.of(FileSource.class);
+    return Build.of(FileSource.class, BigQuerySource.class);
   }
 
   PanelSource source(RunConfig config) {
-    return new FileSource(duck, config.data());
+    return TableName.of(config.data()).isPresent()
+        ? new BigQuerySource(clients(config.cloud()), config)
+        : new FileSource(duck, config.data());
   }
 
   RunStore store() {
-    return new FolderStore(folder());
+    return isInCloud()
+        ? new BucketStore(clients(given), location())
+        : new FolderStore(Path.of(location()));
   }
 
-  Registry registry() {
-    return new LocalRegistry(duck, folder().resolve("registry"));
+  /** The registry follows the store, since BigQuery loads parts only from a bucket. */
+  Registry registry(CloudConfig cloud) {
+    return isInCloud()
+        ? new BigQueryRegistry(clients(cloud), InstantSource.system())
+        : new LocalRegistry(duck, Path.of(location(), "registry"));
   }
 
   /** The flags that lead {@code query} to this registry, each after a space. */
-  String queryFlags() {
-    return storeFlag == null ? "" : " --store '" + storeFlag.replace("'", "'\\''") + "'";
+  String queryFlags(CloudConfig cloud) {
+    if (!isInCloud()) {
+      return storeFlag == null ? "" : flag("--store", storeFlag);
+    }
+    String endpoint = cloud.endpoints().bigquery();
+    return flag("--store", location())
+        + flag("--set", "cloud.project=" + cloud.project())
+        + flag("--set", "cloud.dataset=" + cloud.dataset())
+        + (endpoint == null ? "" : flag("--set", "cloud.endpoints.bigquery=" + endpoint));
   }
 
-  private Path folder() {
-    return Path.of(Objects.requireNonNullElse(storeFlag, DEFAULT_STORE));
+  private static String flag(String name, String value) {
+    return " " + name + " '" + value.replace("'", "'\\''") + "'";
+  }
+
+  private String location() {
+    return requireNonNullElse(
+        storeFlag,
+        given.bucket() == null
+            ? DEFAULT_STORE
+            : BucketStore.SCHEME + given.bucket() + "/fleetcast");
+  }
+
+  private boolean isInCloud() {
+    return location().startsWith(BucketStore.SCHEME);
+  }
+
+  private GoogleCloud clients(CloudConfig cloud) {
+    return clouds.computeIfAbsent(cloud, GoogleCloud::new);
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    // A method reference would load the class even when there is nothing to close.
+    for (GoogleCloud cloud : clouds.values()) {
+      cloud.close();
+    }
+  }
 }

@@ -1,5 +1,6 @@
 package dev.fleetcast.cli;
 
+import dev.fleetcast.engine.config.CloudConfig;
 import dev.fleetcast.local.DuckDb;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +34,11 @@ final class QueryCommand implements Runnable {
 
   @Override
   public void run() {
+    CloudConfig cloud = overrides.over(config).cloud();
     try (DuckDb duck = new DuckDb(Runtime.getRuntime().availableProcessors());
-        Adapters adapters = new Adapters(duck, overrides.over(config).cloud(), store.location)) {
+        Adapters adapters = new Adapters(duck, cloud, store.location)) {
       TextTable table = new TextTable(spec.commandLine().getOut());
-      adapters.registry().query(sql, table);
+      adapters.registry(cloud).query(sql, table);
       table.finish();
     }
   }

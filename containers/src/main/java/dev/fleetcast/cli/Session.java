@@ -39,15 +39,16 @@ final class Session {
 
   Session(
       StepCommand options, ConfigSource config, DuckDb duck, Adapters adapters, PartWriter parts) {
-    this.queryFlags = adapters.queryFlags();
+
     this.options = options;
     this.duck = duck;
     out = options.spec.commandLine().getOut();
     progress = new ProgressLines(options.spec.commandLine().getErr());
     RunStore store = adapters.store();
     request = request(config, options.runKey, store);
+    queryFlags = adapters.queryFlags(request.config().cloud());
     PanelSource source = adapters.source(request.config());
-    ports = new Ports(source, store, adapters.registry(), parts);
+    ports = new Ports(source, store, adapters.registry(request.config().cloud()), parts);
     output = options.output == null ? null : new OutputFile(options.output);
     if (output != null && source instanceof FileSource files && files.wouldRead(output.path())) {
       throw new InputException(

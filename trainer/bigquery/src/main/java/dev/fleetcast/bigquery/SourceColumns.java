@@ -1,0 +1,137 @@
+package dev.fleetcast.bigquery;
+
+import com.google.api.services.bigquery.model.Table;
+import com.google.api.services.bigquery.model.TableFieldSchema;
+import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.source.IdRange;
+import dev.fleetcast.engine.source.Projection;
+import dev.fleetcast.engine.source.Projection.Column;
+import dev.fleetcast.engine.source.Projection.Role;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** A projection matched to a table's schema, and the SQL that reads it as the engine does. */
+public final class SourceColumns {
+  private static final List<String> TIMES = List.of("DATE", "DATETIME", "TIMESTAMP");
+  private static final List<String> NUMBERS = List.of("INT64", "FLOAT64", "NUMERIC", "BIGNUMERIC");
+  private static final Map<String, String> LEGACY_NAMES =
+      Map.of("INTEGER", "INT64", "FLOAT", "FLOAT64", "BOOLEAN", "BOOL", "RECORD", "STRUCT");
+
+  /** The id, the time, the target, then the other values. */
+  private final List<TableFieldSchema> fields;
+
+  /** Refuses a column that is missing, or that cannot be read exactly. */
+  public SourceColumns(Table table, Projection projection) {
+    String source = "The table " + Catalog.name(table.getTableReference());
+    fields =
+        projection.columns().stream()
+            .map(column -> match(column, Catalog.fields(table), source))
+            .toList();
+    String collation = fields.get(0).getCollation();
+    if (StringUtils.isNotEmpty(collation)) {
+      throw new InputException(
+          Text.format(
+              "%s orders its id column %s by the collation %s, under which different ids can be equal. Make the source a view that selects COLLATE(%s, '').",
+              source, Text.quote(idName()), Text.quote(collation), Sql.name(idName())));
+    }
+  }
+
+  private static TableFieldSchema match(
+      Column column, List<TableFieldSchema> present, String source) {
+    TableFieldSchema field =
+        present.stream()
+            .filter(each -> each.getName().equalsIgnoreCase(column.name()))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    column.missingFrom(
+                        source, present.stream().map(TableFieldSchema::getName).toList()));
+    List<String> allowed = typesFor(column.role());
+    if (!allowed.contains(type(field))) {
+      throw new InputException(
+          Text.format(
+              "%s has column %s of type %s, but %s needs one of %s. Name another column, or make the source a view that casts it.",
+              source,
+              Text.quote(field.getName()),
+              type(field),
+              column.role().key(),
+              String.join(", ", allowed)));
+    }
+    return field;
+  }
+
+  private static List<String> typesFor(Role role) {
+    return switch (role) {
+      case ID -> List.of("STRING", "INT64");
+      case TIME, END -> TIMES;
+      case TARGET -> NUMBERS;
+      case ORDER -> Stream.concat(NUMBERS.stream(), TIMES.stream()).toList();
+    };
+  }
+
+  private static String type(TableFieldSchema field) {
+    String type = LEGACY_NAMES.getOrDefault(field.getType(), field.getType());
+    return "REPEATED".equals(field.getMode()) ? "ARRAY<" + type + ">" : type;
+  }
+
+  List<TableFieldSchema> fields() {
+    return fields;
+  }
+
+  /** In the table's spelling and the projection's order. A column with two roles comes twice. */
+  public List<String> names() {
+    return fields.stream().map(TableFieldSchema::getName).toList();
+  }
+
+  List<String> distinctNames() {
+    return names().stream().distinct().toList();
+  }
+
+  String idName() {
+    return fields.get(0).getName();
+  }
+
+  String timeName() {
+    return fields.get(1).getName();
+  }
+
+  boolean hasTextIds() {
+    return type(fields.get(0)).equals("STRING");
+  }
+
+  /** Ids are text, so that integers sort as they do in a file. */
+  public String id() {
+    return hasTextIds() ? Sql.name(idName()) : "CAST(" + Sql.name(idName()) + " AS STRING)";
+  }
+
+  /** The time in microseconds. A DATE or DATETIME keeps its own clock. */
+  public String micros() {
+    String time = Sql.name(timeName());
+    return "UNIX_MICROS("
+        + (type(fields.get(1)).equals("TIMESTAMP") ? time : "TIMESTAMP(" + time + ", 'UTC')")
+        + ")";
+  }
+
+  public String target() {
+    return "CAST(" + Sql.name(fields.get(2).getName()) + " AS FLOAT64)";
+  }
+
+  /** Each column once, under its own name, with the id as text. */
+  public String selectList() {
+    return Stream.concat(
+            Stream.of(id() + " AS " + Sql.name(idName())),
+            distinctNames().stream().skip(1).map(Sql::name))
+        .collect(Collectors.joining(", "));
+  }
+
+  /** The rows of these ids, less those with no time, which the scan has shown to be empty. */
+  public String within(IdRange ids) {
+    return Text.format(
+        "%s >= %s AND %s <= %s AND %s IS NOT NULL",
+        id(), Sql.text(ids.first()), id(), Sql.text(ids.last()), Sql.name(timeName()));
+  }
+}

@@ -1,0 +1,88 @@
+package dev.fleetcast.bigquery;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.api.services.bigquery.model.Dataset;
+import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.config.CloudConfig;
+import dev.fleetcast.engine.config.TableName;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+
+/** The dataset of expiring tables, which only the run's identity can read. */
+public final class Staging {
+  /** As long as time travel lasts, so that a run on a copy can be resumed for as long. */
+  public static final Duration LIFETIME = Duration.ofDays(7);
+
+  private final Jobs jobs;
+  private final String project;
+  private final String dataset;
+
+  private Staging(Jobs jobs, String project, String dataset) {
+    this.jobs = jobs;
+    this.project = project;
+    this.dataset = dataset;
+  }
+
+  /** Finds or creates the staging dataset for a source, in the source's location. */
+  public static Staging open(
+      GoogleCloud cloud, TableName source, String location, String identity) {
+    CloudConfig config = cloud.config();
+    String project = BigQuerySource.billedProject(config, source);
+    String name =
+        requireNonNullElse(
+            config.stagingDataset(),
+            requireNonNullElse(config.dataset(), source.dataset()) + "_staging");
+    Catalog catalog = new Catalog(cloud, cloud.patience());
+    Dataset dataset =
+        catalog
+            .dataset(project, name)
+            .orElseGet(
+                () ->
+                    catalog.createDataset(
+                        project,
+                        name,
+                        new Dataset()
+                            .setLocation(location)
+                            .setDefaultTableExpirationMs(LIFETIME.toMillis())
+                            .setAccess(List.of(owner(identity)))));
+    if (!dataset.getLocation().equalsIgnoreCase(location)) {
+      throw new InputException(
+          Text.format(
+              "The staging dataset %s.%s is in the location %s, but %s is in %s. Set cloud.staging_dataset to a dataset there, or to a new name.",
+              project, name, dataset.getLocation(), source, location));
+    }
+    return new Staging(new Jobs(cloud, cloud.patience(), project, location), project, name);
+  }
+
+  /** Naming an owner replaces the default access, which lets every viewer of the project read. */
+  private static Dataset.Access owner(String identity) {
+    Dataset.Access access = new Dataset.Access().setRole("OWNER");
+    return identity.startsWith("principal://")
+        ? access.setIamMember(identity)
+        : access.setUserByEmail(identity);
+  }
+
+  /** Stores a query's rows under a name of their own, until {@link #LIFETIME} after now. */
+  public TableName store(String purpose, String query, String clusterColumn, long nowMillis) {
+    TableName table =
+        new TableName(
+            project,
+            dataset,
+            "fleetcast_" + purpose + "_" + UUID.randomUUID().toString().replace("-", ""));
+    jobs.query(
+        new Action(
+            "copy the source to " + table, "roles/bigquery.dataEditor on the staging dataset"),
+        Jobs.googleSql(
+            Text.format(
+                "CREATE TABLE %s CLUSTER BY %s OPTIONS (expiration_timestamp = %s, labels = %s) AS %s",
+                Sql.table(table),
+                Sql.name(clusterColumn),
+                Sql.timestamp(nowMillis + LIFETIME.toMillis()),
+                Sql.labels(GoogleCloud.LABELS),
+                query)));
+    return table;
+  }
+}
