@@ -7,8 +7,11 @@ import com.google.api.services.bigquery.model.JobConfigurationQuery;
 import com.google.api.services.bigquery.model.JobReference;
 import com.google.api.services.bigquery.model.JobStatistics2;
 import com.google.api.services.bigquery.model.QueryRequest;
+import com.google.protobuf.ByteString;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** BigQuery's REST methods for jobs. */
 final class JobApi {
@@ -30,6 +33,7 @@ final class JobApi {
         project + "/jobs",
         Call.JOB_INSERT,
         request -> Reply.json(jobs.insert(request.path(0), request.json(Job.class))));
+    http.route("POST", "/upload" + project + "/jobs", Call.JOB_INSERT, this::upload);
     http.route("GET", project + "/jobs/{}", Call.JOB_GET, request -> Reply.json(poll(request)));
     http.route(
         "POST",
@@ -43,6 +47,18 @@ final class JobApi {
     http.route("POST", project + "/queries", Call.JOB_INSERT, this::query);
     http.route(
         "GET", project + "/queries/{}", Call.JOB_GET, request -> results(poll(request), request));
+  }
+
+  private Reply upload(Request request) {
+    if (!request.parameter("uploadType").equals("multipart")) {
+      throw ServiceError.unsupported("a load whose upload is not multipart");
+    }
+    List<ByteString> parts = request.multipart();
+    return Reply.json(
+        jobs.insert(
+            request.path(0),
+            StrictJson.parse(parts.get(0).toStringUtf8(), Job.class),
+            parts.get(1)));
   }
 
   private Job poll(Request request) {
@@ -99,7 +115,7 @@ final class JobApi {
     if (done) {
       JobStatistics2 statistics = job.getStatistics().getQuery();
       reply
-          .set("totalBytesProcessed", statistics.getTotalBytesProcessed().toString())
+          .set("totalBytesProcessed", Objects.toString(statistics.getTotalBytesProcessed(), null))
           .set("cacheHit", false)
           .set("schema", statistics.getSchema());
       if (statistics.getSchema() != null && query.getDestinationTable() != null) {

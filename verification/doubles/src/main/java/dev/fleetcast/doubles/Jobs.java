@@ -8,6 +8,7 @@ import com.google.api.services.bigquery.model.JobConfiguration;
 import com.google.api.services.bigquery.model.JobReference;
 import com.google.api.services.bigquery.model.JobStatistics;
 import com.google.api.services.bigquery.model.JobStatus;
+import com.google.protobuf.ByteString;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,7 +48,11 @@ final class Jobs {
     this.buckets = buckets;
   }
 
-  synchronized Job insert(String project, Job job) {
+  Job insert(String project, Job job) {
+    return insert(project, job, null);
+  }
+
+  synchronized Job insert(String project, Job job, @Nullable ByteString upload) {
     environment.permissions().checkProject("bigquery.jobs.create", project);
     JobConfiguration configuration = ServiceError.required(job.getConfiguration(), "configuration");
     TableRules.checkLabels(configuration.getLabels());
@@ -63,7 +68,7 @@ final class Jobs {
     if (reference.getLocation() != null) {
       reference.setLocation(Warehouse.canonicalLocation(reference.getLocation()));
     }
-    JobWork work = work(job.setJobReference(reference));
+    JobWork work = work(job.setJobReference(reference), upload);
     reference.setLocation(work.admit());
     long now = environment.clock().millis();
     job.setKind("bigquery#job")
@@ -123,7 +128,7 @@ final class Jobs {
         .forEach(this::finish);
   }
 
-  private JobWork work(Job job) {
+  private JobWork work(Job job, @Nullable ByteString upload) {
     JobConfiguration configuration = job.getConfiguration();
     if (configuration.getQuery() != null) {
       return new QueryWork(
@@ -133,7 +138,11 @@ final class Jobs {
       throw ServiceError.unsupported("copy jobs, extract jobs or dry runs of loads");
     }
     return new LoadWork(
-        environment, warehouse, buckets, job.setConfiguration(configuration.setJobType("LOAD")));
+        environment,
+        warehouse,
+        buckets,
+        job.setConfiguration(configuration.setJobType("LOAD")),
+        upload);
   }
 
   private Entry find(String project, String location, String jobId) {

@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A load job from Cloud Storage. */
+/** A load job, from Cloud Storage or from data sent with the job. */
 final class LoadWork implements JobWork {
   private static final Pattern URI_FORM = Pattern.compile("gs://([^/*]+)/([^*]*)(\\*([^*]*))?");
 
@@ -24,23 +24,34 @@ final class LoadWork implements JobWork {
   private final JobConfigurationLoad load;
   private final JobReference reference;
   private final TableName target;
+  private final List<String> uris;
+  private final @Nullable ByteString upload;
 
-  LoadWork(Environment environment, Warehouse warehouse, Buckets buckets, Job job) {
+  LoadWork(
+      Environment environment,
+      Warehouse warehouse,
+      Buckets buckets,
+      Job job,
+      @Nullable ByteString upload) {
     this.environment = environment;
     this.warehouse = warehouse;
     this.buckets = buckets;
     load = job.getConfiguration().getLoad();
     reference = job.getJobReference();
     target = TableName.of(load.getDestinationTable());
+    this.upload = upload;
+    uris = upload == null ? ServiceError.required(load.getSourceUris(), "sourceUris") : List.of();
   }
 
   @Override
   public String admit() {
-    int uris = ServiceError.required(load.getSourceUris(), "sourceUris").size();
+    if (upload != null && load.getSourceUris() != null) {
+      throw ServiceError.unsupported("a load with both an upload and sourceUris");
+    }
     int allowed = environment.quotas().get(Limit.URIS_PER_LOAD);
-    if (uris > allowed) {
+    if (uris.size() > allowed) {
       throw ServiceError.invalid(
-          "Too many sources provided: " + uris + ". Limit is " + allowed + ".");
+          "Too many sources provided: " + uris.size() + ". Limit is " + allowed + ".");
     }
     if (!String.valueOf(load.getSourceFormat()).matches("PARQUET|NEWLINE_DELIMITED_JSON")
         || load.getSchemaUpdateOptions() != null
@@ -73,11 +84,7 @@ final class LoadWork implements JobWork {
         .log()
         .add(
             new RequestLog.Load(
-                reference.getJobId(),
-                target.dotted(),
-                List.copyOf(load.getSourceUris()),
-                rows,
-                error));
+                reference.getJobId(), target.dotted(), List.copyOf(uris), rows, error));
   }
 
   private JobStatistics3 load() {
@@ -91,7 +98,9 @@ final class LoadWork implements JobWork {
           "Error encountered during execution. Retrying may solve the problem.");
     }
     List<ByteString> files =
-        load.getSourceUris().stream().flatMap(uri -> files(uri).stream()).toList();
+        upload != null
+            ? List.of(upload)
+            : uris.stream().flatMap(uri -> files(uri).stream()).toList();
     String disposition = requireNonNullElse(load.getWriteDisposition(), "WRITE_APPEND");
     StoredTable old = warehouse.find(target);
     List<Column> existing = old == null ? List.of() : old.columns();

@@ -3,7 +3,6 @@ package dev.fleetcast.doubles;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.api.services.bigquery.model.DatasetReference;
-import com.google.api.services.bigquery.model.TableReference;
 import com.google.zetasql.ZetaSQLType.TypeProto;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An analysed statement, with each table that it names resolved to a version or a view's plan. */
@@ -131,8 +131,16 @@ final class QueryPlan {
     return requireNonNullElse(location, "US");
   }
 
-  List<TableReference> referencedTables() {
-    return sources.keySet().stream().map(TableName::reference).toList();
+  /** The tables that hold the rows, which for a view are those under it. */
+  List<StoredTable> baseTables() {
+    return sources.values().stream()
+        .flatMap(
+            source ->
+                source.view() == null
+                    ? Stream.of(source.table())
+                    : source.view().baseTables().stream())
+        .distinct()
+        .toList();
   }
 
   /** A job sees only the datasets of its own location. */

@@ -9,6 +9,7 @@ import com.google.api.services.bigquery.model.JobStatistics2;
 import com.google.api.services.bigquery.model.QueryParameter;
 import com.google.api.services.bigquery.model.QueryParameterType;
 import com.google.api.services.bigquery.model.QueryParameterValue;
+import com.google.api.services.bigquery.model.RowLevelSecurityStatistics;
 import com.google.api.services.bigquery.model.Table;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -104,8 +105,18 @@ final class QueryWork implements JobWork {
             .setTotalBytesProcessed(bytes)
             .setTotalBytesBilled(billed)
             .setCacheHit(false)
-            .setReferencedTables(new ArrayList<>(plan.referencedTables()));
+            .setReferencedTables(
+                new ArrayList<>(
+                    plan.baseTables().stream().map(table -> table.name().reference()).toList()));
     job.getStatistics().setTotalBytesProcessed(bytes).setQuery(statistics);
+    if (plan.baseTables().stream().anyMatch(table -> !table.rowPolicies().isEmpty())) {
+      // Sizes are withheld, since they would tell of the hidden rows.
+      statistics.setTotalBytesProcessed(null).setTotalBytesBilled(null);
+      job.getStatistics()
+          .setTotalBytesProcessed(null)
+          .setRowLevelSecurityStatistics(
+              new RowLevelSecurityStatistics().setRowLevelSecurityApplied(true));
+    }
     if (plan.isQuery()) {
       statistics.setStatementType("SELECT").setSchema(Column.schema(plan.columns()));
       if (!dryRun) {

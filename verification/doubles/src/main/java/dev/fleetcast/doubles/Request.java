@@ -1,5 +1,6 @@
 package dev.fleetcast.doubles;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -58,6 +59,25 @@ record Request(
         IntStream.rangeClosed(1, path.groupCount())
             .mapToObj(group -> URLDecoder.decode(path.group(group).replace("+", "%2B"), UTF_8))
             .toList());
+  }
+
+  /** The two parts of a multipart upload: its resource, then its content. */
+  List<ByteString> multipart() {
+    String boundary = header("Content-Type").replaceAll(".*boundary=\"?([^\";]+).*", "$1");
+    // Latin-1 maps bytes to characters one to one, so binary content survives the split.
+    List<ByteString> parts =
+        Splitter.on("\r\n--" + boundary)
+            .splitToStream("\r\n" + body().toString(ISO_8859_1))
+            .skip(1)
+            .filter(part -> part.contains("\r\n\r\n"))
+            .map(
+                part ->
+                    ByteString.copyFrom(part.substring(part.indexOf("\r\n\r\n") + 4), ISO_8859_1))
+            .toList();
+    if (parts.size() != 2) {
+      throw ServiceError.invalid("Invalid multipart request with " + parts.size() + " mime parts.");
+    }
+    return parts;
   }
 
   String path(int index) {

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed statement whose text can be edited by node, with the clock and user already put in. */
@@ -34,8 +36,21 @@ final class SqlText {
         replace(
             call,
             function.equals("SESSION_USER") ? "CONCAT('" + CloudDouble.USER + "')" : timestamp);
+      } else if (function.equals("APPROX_QUANTILES") && call.children("arguments").size() == 2) {
+        replace(call, exactQuantiles(call.children("arguments")));
       }
     }
+  }
+
+  /** ZetaSQL cannot evaluate APPROX_QUANTILES. On few rows BigQuery's answer is the exact one. */
+  private String exactQuantiles(List<SqlNode> arguments) {
+    String value = render(arguments.get(0));
+    int parts = Integer.parseInt(original(arguments.get(1)));
+    String quantile =
+        "ARRAY_AGG(%1$s IGNORE NULLS ORDER BY %1$s)[SAFE_ORDINAL(GREATEST(1, DIV(COUNT(%1$s) * %2$d + %3$d - 1, %3$d)))]";
+    return IntStream.rangeClosed(0, parts)
+        .mapToObj(part -> quantile.formatted(value, part, parts))
+        .collect(Collectors.joining(", ", "IF(COUNT(" + value + ") = 0, NULL, [", "])"));
   }
 
   void replace(SqlNode node, String text) {

@@ -1,6 +1,5 @@
 package dev.fleetcast.doubles;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.api.services.storage.model.StorageObject;
@@ -60,20 +59,7 @@ final class UploadApi {
   }
 
   private Reply multipart(Request request) {
-    String boundary = request.header("Content-Type").replaceAll(".*boundary=\"?([^\";]+).*", "$1");
-    // Latin-1 maps bytes to characters one to one, so binary content survives the split.
-    List<ByteString> parts =
-        Splitter.on("\r\n--" + boundary)
-            .splitToStream("\r\n" + request.body().toString(ISO_8859_1))
-            .skip(1)
-            .filter(part -> part.contains("\r\n\r\n"))
-            .map(
-                part ->
-                    ByteString.copyFrom(part.substring(part.indexOf("\r\n\r\n") + 4), ISO_8859_1))
-            .toList();
-    if (parts.size() != 2) {
-      throw ServiceError.invalid("Invalid multipart request with " + parts.size() + " mime parts.");
-    }
+    List<ByteString> parts = request.multipart();
     return commit(
         request,
         withHashes(
