@@ -25,6 +25,7 @@
     <module>containers</module>
     <module>verification/kernels</module>
     <module>verification/doubles</module>
+    <module>verification/cloud</module>
   </modules>
 
   <properties>

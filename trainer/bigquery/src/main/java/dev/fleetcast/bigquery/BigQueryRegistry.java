@@ -34,7 +34,7 @@ public final class BigQueryRegistry implements Registry {
 
   private final GoogleCloud cloud;
   private final InstantSource clock;
- private final Catalog catalog;
+  private final Catalog catalog;
   private final String project;
   private final String dataset;
   private final Set<String> recentRuns = new HashSet<>();
@@ -49,7 +49,8 @@ public final class BigQueryRegistry implements Registry {
               "A gs:// store publishes to BigQuery, but cloud.%s is not set. Set cloud.project and cloud.dataset, or pass --store with a folder.",
               config.project() == null ? "project" : "dataset"));
     }
-    this.cloud = cloud; this.clock = clock;
+    this.cloud = cloud;
+    this.clock = clock;
     catalog = new Catalog(cloud, cloud.patience());
     project = config.project();
     dataset = config.dataset();

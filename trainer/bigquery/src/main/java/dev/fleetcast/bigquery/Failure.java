@@ -138,7 +138,7 @@ public record Failure(Kind kind, String message) {
               cause + "Run the same command again when the quota has refilled, or have it raised.");
       case CONFLICT -> new RunException(cause + "Run the same command again.");
       case SESSION_EXPIRED -> new ReadExpiredException(words);
-      case UNAUTHENTICATED -> new InputException(cause + GoogleCloud.SIGN_IN);
+      case UNAUTHENTICATED -> new RunException(cause + GoogleCloud.SIGN_IN);
       case DENIED ->
           new InputException(cause + "The run's identity needs " + action.access() + ".");
       case NOT_FOUND ->

@@ -18,7 +18,6 @@ import com.google.cloud.bigquery.storage.v1.BigQueryReadSettings;
 import com.google.cloud.http.HttpTransportOptions;
 import com.google.cloud.storage.Storage;
 import com.google.cloud.storage.StorageOptions;
-import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.config.CloudConfig;
 import io.grpc.ManagedChannelBuilder;
@@ -158,7 +157,8 @@ public final class GoogleCloud implements AutoCloseable {
       try {
         credentials = GoogleCredentials.getApplicationDefault().createScoped(SCOPE);
       } catch (IOException e) {
-        throw new InputException(
+        // Not bad input: a plan goes on without them.
+        throw new RunException(
             "Cannot find Google Cloud credentials: "
                 + StringUtils.substringBefore(e.getMessage(), ". ")
                 + ". "

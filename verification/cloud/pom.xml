@@ -1,0 +1,57 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.fleetcast</groupId>
+    <artifactId>fleetcast-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>fleetcast-cloud-tests</artifactId>
+  <description>Tests of the cloud adapters and of whole runs, against the service doubles.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.fleetcast</groupId>
+      <artifactId>fleetcast-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetcast</groupId>
+      <artifactId>fleetcast-doubles</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetcast</groupId>
+      <artifactId>fleetcast-engine</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <!-- No test can find a developer's credentials, and any search for some fails it. -->
+            <GOOGLE_APPLICATION_CREDENTIALS>${project.build.directory}/no-credentials.json</GOOGLE_APPLICATION_CREDENTIALS>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <!-- There is no product code to pack. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,185 @@
+package dev.fleetcast.cloud;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fleetcast.doubles.Call;
+import dev.fleetcast.doubles.Fault;
+import dev.fleetcast.doubles.Limit;
+import dev.fleetcast.doubles.RequestLog;
+import dev.fleetcast.engine.registry.Registry;
+import dev.fleetcast.local.DuckDb;
+import dev.fleetcast.local.LocalRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+class WholeRunTest {
+  private static final List<List<Object>> ROWS = Panels.daily(6, 40);
+  private static final String FORECASTS =
+      "SELECT ts_id, model_type, forecast_date, yhat, yhat_lower, yhat_upper FROM v_forecast ORDER BY ts_id, forecast_date";
+
+  @RegisterExtension final TestCloud cloud = new TestCloud();
+  @TempDir Path folder;
+  private String file;
+  private List<List<Object>> fromFile;
+
+  @BeforeEach
+  void runOnAFile() throws IOException {
+    cloud.createSource(ROWS);
+    cloud.services.limit(Limit.ROWS_PER_BATCH, 11);
+    file = Panels.writeCsv(folder.resolve("panel.csv"), ROWS).toString();
+    Command.succeed(
+        "run", "--source", file, "--horizon=3", "--store", folder.resolve("plain").toString());
+    fromFile = localForecasts("plain");
+    assertThat(fromFile).hasSize(18);
+  }
+
+  private List<List<Object>> localForecasts(String store) {
+    try (DuckDb duck = new DuckDb(1)) {
+      return forecasts(new LocalRegistry(duck, folder.resolve(store).resolve("registry")));
+    }
+  }
+
+  /** Numbers are parsed, so that equal rows are equal to the last bit however they are spelt. */
+  private static List<List<Object>> forecasts(Registry registry) {
+    List<List<Object>> rows = new ArrayList<>();
+    registry.query(
+        FORECASTS,
+        new Registry.ResultSink() {
+          @Override
+          public void columns(List<String> names) {}
+
+          @Override
+          public void row(List<String> values) {
+            rows.add(
+                Panels.row(
+                    values.subList(0, 3), values.stream().skip(3).map(Double::valueOf).toList()));
+          }
+        });
+    return rows;
+  }
+
+  private String[] onTable(String step, String... more) {
+    return cloud.arguments(
+        Stream.concat(Stream.of(step, "--source", TestCloud.SOURCE, "--horizon=3"), Stream.of(more))
+            .toArray(String[]::new));
+  }
+
+  @Test
+  void publishesATablesForecastsAsAFileRunDoes() {
+    Command run = Command.succeed(onTable("run", "--output", folder.resolve("out.csv").toString()));
+    assertThat(run.out()).contains("bq://test-project.forecasts", "--store 'gs://runs/fleetcast'");
+    assertThat(forecasts(cloud.registry())).isEqualTo(fromFile);
+    assertThat(folder.resolve("out.csv")).content().hasLineCount(19);
+    assertThat(cloud.readsOf(TestCloud.SOURCE))
+        .extracting(RequestLog.Read::rowsServed)
+        .containsExactly((long) ROWS.size());
+
+    cloud.services.limit(Limit.ROWS_PER_PAGE, 2);
+    String sql =
+        "SELECT ts_id, [1, 2] AS list, STRUCT(DATETIME '2024-01-01 10:00:00' AS at_time) AS nested FROM v_forecast GROUP BY 1 ORDER BY 1";
+    assertThat(Command.succeed(cloud.arguments("query", sql)).out())
+        .containsSubsequence("ts_id", "s0", "[1, 2]", "{2024-01-01 10:00:00}", "s5")
+        .containsOnlyOnce("ts_id");
+  }
+
+  @Test
+  void publishesAFileToBigQuery() {
+    Command.succeed(cloud.arguments("run", "--source", file, "--horizon=3"));
+    assertThat(forecasts(cloud.registry())).isEqualTo(fromFile);
+  }
+
+  @Test
+  void publishesATableToAFolder() {
+    Command.succeed(onTable("run", "--store", folder.resolve("mixed").toString()));
+    assertThat(localForecasts("mixed")).isEqualTo(fromFile);
+    assertThat(cloud.services.log().loads()).isEmpty();
+  }
+
+  @Test
+  void keepsWritesDuringARunForTheNextRun() {
+    Command.succeed(onTable("prepare", "--run-key=monday"));
+    cloud.services.replace(TestCloud.SOURCE, Panels.daily(7, 41));
+    cloud.settle();
+    // Later steps get the rest of the cloud section from the manifest.
+    for (String step : List.of("train", "publish")) {
+      Command.succeed(
+          step,
+          "--run-key=monday",
+          "--store=gs://runs/fleetcast",
+          "--set=cloud.endpoints.storage=" + cloud.services.storageEndpoint());
+    }
+    assertThat(forecasts(cloud.registry())).isEqualTo(fromFile);
+
+    Command.succeed(onTable("run"));
+    assertThat(forecasts(cloud.registry())).hasSize(21);
+    assertThat(
+            cloud
+                .services
+                .query("SELECT DISTINCT run_id FROM forecasts.forecast_predictions")
+                .size())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void readsAgainAtTheSameSnapshotWhenASessionExpires() {
+    Command.succeed(onTable("prepare", "--run-key=key"));
+    cloud.services.faults().next(40, Call.READ_ROWS, Fault.SESSION_EXPIRED);
+    Command failed = Command.run(onTable("run", "--run-key=key"));
+    assertThat(failed.exit()).isEqualTo(1);
+    assertThat(failed.err()).contains("expired 5 times").doesNotContain("\tat ");
+
+    cloud.services.faults().clear();
+    cloud.services.log().clear();
+    cloud.services.faults().next(1, Call.READ_ROWS, Fault.SESSION_EXPIRED);
+    Command.succeed(onTable("run", "--run-key=key"));
+    List<RequestLog.Read> reads = cloud.readsOf(TestCloud.SOURCE);
+    assertThat(reads)
+        .hasSize(2)
+        .extracting(RequestLog.Read::snapshot)
+        .containsOnly(reads.get(0).snapshot());
+    assertThat(forecasts(cloud.registry())).isEqualTo(fromFile);
+  }
+
+  @Test
+  void asksForADatasetToPublishTo() {
+    Command run =
+        Command.run(
+            "run",
+            "--source",
+            file,
+            "--store=gs://runs",
+            "--set=cloud.project=test-project",
+            "--set=cloud.endpoints.storage=" + cloud.services.storageEndpoint());
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.err()).contains("cloud.dataset is not set");
+  }
+
+  @Test
+  void loadsNoGoogleClientForAFileRun() throws IOException, InterruptedException {
+    Path classes = folder.resolve("classes.log");
+    Process run =
+        Command.process(
+                List.of("-Xlog:class+load:file=" + classes),
+                "run",
+                "--source",
+                file,
+                "--store",
+                folder.resolve("new").toString())
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    assertThat(run.waitFor()).isZero();
+    // FlatBuffers is part of Arrow.
+    assertThat(Files.readAllLines(classes))
+        .anyMatch(line -> line.contains(" dev.fleetcast.cli.Adapters "))
+        .noneMatch(line -> line.matches(".*] (com\\.google\\.(?!flatbuffers)|io\\.grpc).*"));
+  }
+}
