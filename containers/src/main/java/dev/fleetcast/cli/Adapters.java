@@ -85,11 +85,7 @@ final class Adapters implements AutoCloseable {
   }
 
   private String location() {
-    return requireNonNullElse(
-        storeFlag,
-        given.bucket() == null
-            ? DEFAULT_STORE
-            : BucketStore.SCHEME + given.bucket() + "/fleetcast");
+    return requireNonNullElse(storeFlag, given.store().orElse(DEFAULT_STORE));
   }
 
   private boolean isInCloud() {

@@ -1,6 +1,7 @@
 package dev.fleetcast.bigquery;
 
 import com.google.api.services.bigquery.model.Dataset;
+import com.google.api.services.bigquery.model.EncryptionConfiguration;
 import com.google.api.services.bigquery.model.Job;
 import com.google.api.services.bigquery.model.JobConfiguration;
 import com.google.api.services.bigquery.model.JobConfigurationLoad;
@@ -98,14 +99,14 @@ public final class BigQueryRegistry implements Registry {
       String runId, Table table, String what, JobConfigurationLoad load, byte @Nullable [] upload) {
     Jobs jobs = writer();
     TableName name = new TableName(project, dataset, table.id());
-    long created =
+    var destination =
         catalog
             .table(name)
             .orElseThrow(
                 () ->
                     new RunException(
-                        name + " was deleted during the run. Run the same command again."))
-            .getCreationTime();
+                        name + " was deleted during the run. Run the same command again."));
+    requireKey(name, destination.getEncryptionConfiguration());
     Action action =
         new Action(
             "load " + name,
@@ -114,18 +115,30 @@ public final class BigQueryRegistry implements Registry {
 
     load.setDestinationTable(Catalog.reference(name))
         .setSchema(RegistryTables.schema(table))
+        .setDestinationEncryptionConfiguration(destination.getEncryptionConfiguration())
         .setCreateDisposition("CREATE_NEVER")
         .setWriteDisposition("WRITE_APPEND");
     // The creation time tells a table from an earlier one of its name. The files are left out, so
     // that the same run from another store is not loaded twice.
     String digest =
         DigestUtils.sha256Hex(
-            Json.MAPPER.writeValueAsBytes(List.of(name.toString(), created, runId, what)));
+            Json.MAPPER.writeValueAsBytes(
+                List.of(name.toString(), destination.getCreationTime(), runId, what)));
     return jobs.once(
         action,
         "fleetcast_" + table.id() + "_" + digest,
         new JobConfiguration().setLoad(load),
         upload);
+  }
+
+  private void requireKey(TableName name, @Nullable EncryptionConfiguration actual) {
+    String key = cloud.config().kmsKey();
+    if (key != null && (actual == null || !key.equals(actual.getKmsKeyName()))) {
+      throw new InputException(
+          Text.format(
+              "%s is not encrypted with cloud.kms_key, %s. Set cloud.dataset to a new dataset, or change the table's key.",
+              name, key));
+    }
   }
 
   /** Refuses to write to a run so old that a repeat could not be told from a first attempt. */

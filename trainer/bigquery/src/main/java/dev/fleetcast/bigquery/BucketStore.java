@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /** A run store under a prefix of a Cloud Storage bucket. */
@@ -65,7 +66,15 @@ public final class BucketStore implements RunStore {
   }
 
   private boolean write(
-      Set<Failure.Kind> expected, String key, byte[] content, Storage.BlobTargetOption... options) {
+      Set<Failure.Kind> expected,
+      String key,
+      byte[] content,
+      Storage.BlobTargetOption... conditions) {
+    String kmsKey = cloud.config().kmsKey();
+    Storage.BlobTargetOption[] options =
+        kmsKey == null
+            ? conditions
+            : ArrayUtils.add(conditions, Storage.BlobTargetOption.kmsKeyName(kmsKey));
     return call(
             expected,
             "write",

@@ -13,6 +13,7 @@ import dev.fleetcast.engine.config.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -72,7 +73,8 @@ public final class Catalog {
   public Dataset createDataset(String project, String dataset, Dataset settings) {
     settings
         .setDatasetReference(new DatasetReference().setProjectId(project).setDatasetId(dataset))
-        .setLabels(GoogleCloud.LABELS);
+        .setLabels(cloud.labels())
+        .setDefaultEncryptionConfiguration(cloud.encryption());
     Action action =
         new Action(
             "create the dataset " + project + "." + dataset,
@@ -135,18 +137,21 @@ public final class Catalog {
     return tables;
   }
 
-  /** False if the table exists. */
+  /** Adds the configured labels and key. False if the table exists. */
   public boolean create(TableName name, Table table) {
+    Map<String, String> labels = cloud.labels();
+    labels.putAll(Absent.asEmpty(table.getLabels()));
+    Table whole = new Table();
+    whole.putAll(table);
+    whole
+        .setTableReference(reference(name))
+        .setLabels(labels)
+        .setEncryptionConfiguration(table.getView() == null ? cloud.encryption() : null);
     return patience
         .callUnless(
             LOST_RACE,
             writing(name),
-            () ->
-                api()
-                    .tables()
-                    .insert(
-                        name.project(), name.dataset(), table.setTableReference(reference(name)))
-                    .execute())
+            () -> api().tables().insert(name.project(), name.dataset(), whole).execute())
         .isPresent();
   }
 

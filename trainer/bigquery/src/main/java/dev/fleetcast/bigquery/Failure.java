@@ -152,6 +152,9 @@ public record Failure(Kind kind, String message) {
       return "A snapshot must be after the table was created and inside its time-travel window, of 2 to 7 days."
           + " Change or remove data.snapshot_millis, or start a new run with a new --run-key.";
     }
+    if (message.contains("different locations")) {
+      return "Set cloud.bucket to a bucket in the dataset's location.";
+    }
     return message.contains("partition elimination")
         ? "A run reads every date, so make the source a view that filters on that column."
         : "Correct that, and run again.";

@@ -9,6 +9,7 @@ import com.google.api.gax.core.FixedCredentialsProvider;
 import com.google.api.gax.core.NoCredentialsProvider;
 import com.google.api.gax.retrying.RetrySettings;
 import com.google.api.services.bigquery.Bigquery;
+import com.google.api.services.bigquery.model.EncryptionConfiguration;
 import com.google.auth.Credentials;
 import com.google.auth.http.HttpCredentialsAdapter;
 import com.google.auth.oauth2.GoogleCredentials;
@@ -31,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes Google's clients when they are first needed, and closes them. Thread-safe. */
 public final class GoogleCloud implements AutoCloseable {
-  /** On every dataset, table and job that Fleetcast makes. */
-  public static final Map<String, String> LABELS = Map.of("app", "fleetcast");
 
   static final String SIGN_IN =
       "Run gcloud auth application-default login, or set GOOGLE_APPLICATION_CREDENTIALS, or attach a service account.";
@@ -61,6 +60,20 @@ public final class GoogleCloud implements AutoCloseable {
 
   public Patience patience() {
     return patience;
+  }
+
+  /** For every dataset, table and job that Fleetcast makes. */
+  public Map<String, String> labels() {
+    Map<String, String> labels = new HashMap<>(config.labels());
+    labels.put("app", "fleetcast");
+    return labels;
+  }
+
+  /** The key for new tables, or null for Google's own. */
+  @Nullable EncryptionConfiguration encryption() {
+    return config.kmsKey() == null
+        ? null
+        : new EncryptionConfiguration().setKmsKeyName(config.kmsKey());
   }
 
   /** Sends each request once: {@link Patience} decides what is repeated. */

@@ -104,7 +104,7 @@ public final class Jobs {
   private Job submit(
       Action action, JobReference id, JobConfiguration configuration, byte @Nullable [] upload) {
     Job job =
-        new Job().setJobReference(id).setConfiguration(configuration.setLabels(GoogleCloud.LABELS));
+        new Job().setJobReference(id).setConfiguration(configuration.setLabels(cloud.labels()));
     return patience
         .callUnless(
             Set.of(Failure.Kind.CONFLICT),

@@ -47,7 +47,7 @@ final class RegistrySchema {
                     new Table()
                         .setView(new ViewDefinition().setQuery(sql).setUseLegacySql(false))));
     // One digest for all, because a view's columns follow its tables'.
-    Map<String, String> labels = new HashMap<>(GoogleCloud.LABELS);
+    Map<String, String> labels = new HashMap<>();
     labels.put(
         DIGEST_LABEL,
         DigestUtils.sha256Hex(Json.MAPPER.writeValueAsBytes(wanted)).substring(0, DIGEST_LENGTH));

@@ -1,5 +1,6 @@
 package dev.fleetcast.bigquery;
 
+import com.google.api.services.bigquery.model.Job;
 import com.google.api.services.bigquery.model.JobStatistics;
 import com.google.api.services.bigquery.model.Table;
 import dev.fleetcast.engine.InputException;
@@ -28,6 +29,7 @@ final class SourceTable {
   final Jobs jobs;
   final Action querying;
 
+  private final GoogleCloud cloud;
   private final Catalog catalog;
   private final Projection projection;
   private final ArrowReads reads;
@@ -43,6 +45,7 @@ final class SourceTable {
 
   private SourceTable(
       GoogleCloud cloud, Patience patience, RunConfig config, Catalog catalog, Table metadata) {
+    this.cloud = cloud;
     this.catalog = catalog;
     this.metadata = metadata;
     name = Catalog.name(metadata.getTableReference());
@@ -92,12 +95,11 @@ final class SourceTable {
   /** The result may have a million rows, so it comes as Arrow too. */
   PanelScan scan(@Nullable Long millis, @Nullable Integer seriesLimit, TableName shownAs) {
     String sql = TableScan.sql(columns, Sql.tableAt(name, millis), projection, seriesLimit);
-    TableName result =
-        Catalog.name(
-            jobs.query(querying, Jobs.googleSql(sql))
-                .getConfiguration()
-                .getQuery()
-                .getDestinationTable());
+    Job job =
+        jobs.query(
+            querying,
+            Jobs.googleSql(sql).setDestinationEncryptionConfiguration(cloud.encryption()));
+    TableName result = Catalog.name(job.getConfiguration().getQuery().getDestinationTable());
     return ReadExpiredException.restarting(
         () -> {
           TableScan scan = new TableScan();

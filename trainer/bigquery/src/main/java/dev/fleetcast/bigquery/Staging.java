@@ -16,12 +16,14 @@ public final class Staging {
   /** As long as time travel lasts, so that a run on a copy can be resumed for as long. */
   public static final Duration LIFETIME = Duration.ofDays(7);
 
+  private final GoogleCloud cloud;
   private final Jobs jobs;
   private final String project;
   private final String dataset;
 
-  private Staging(Jobs jobs, String project, String dataset) {
-    this.jobs = jobs;
+  private Staging(GoogleCloud cloud, String project, String dataset, String location) {
+    this.cloud = cloud;
+    jobs = new Jobs(cloud, cloud.patience(), project, location);
     this.project = project;
     this.dataset = dataset;
   }
@@ -54,7 +56,7 @@ public final class Staging {
               "The staging dataset %s.%s is in the location %s, but %s is in %s. Set cloud.staging_dataset to a dataset there, or to a new name.",
               project, name, dataset.getLocation(), source, location));
     }
-    return new Staging(new Jobs(cloud, cloud.patience(), project, location), project, name);
+    return new Staging(cloud, project, name, location);
   }
 
   /** Naming an owner replaces the default access, which lets every viewer of the project read. */
@@ -72,16 +74,18 @@ public final class Staging {
             project,
             dataset,
             "fleetcast_" + purpose + "_" + UUID.randomUUID().toString().replace("-", ""));
+    String key = cloud.config().kmsKey();
     jobs.query(
         new Action(
             "copy the source to " + table, "roles/bigquery.dataEditor on the staging dataset"),
         Jobs.googleSql(
             Text.format(
-                "CREATE TABLE %s CLUSTER BY %s OPTIONS (expiration_timestamp = %s, labels = %s) AS %s",
+                "CREATE TABLE %s CLUSTER BY %s OPTIONS (expiration_timestamp = %s, labels = %s%s) AS %s",
                 Sql.table(table),
                 Sql.name(clusterColumn),
                 Sql.timestamp(nowMillis + LIFETIME.toMillis()),
-                Sql.labels(GoogleCloud.LABELS),
+                Sql.labels(cloud.labels()),
+                key == null ? "" : ", kms_key_name = " + Sql.text(key),
                 query)));
     return table;
   }

@@ -2,7 +2,9 @@ package dev.fleetcast.cloud;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.cloud.bigquery.BigQuery;
 import dev.fleetcast.doubles.Call;
+import dev.fleetcast.doubles.Clients;
 import dev.fleetcast.doubles.Fault;
 import dev.fleetcast.doubles.Limit;
 import dev.fleetcast.doubles.RequestLog;
@@ -146,6 +148,48 @@ class WholeRunTest {
         .extracting(RequestLog.Read::snapshot)
         .containsOnly(reads.get(0).snapshot());
     assertThat(forecasts(cloud.registry())).isEqualTo(fromFile);
+  }
+
+  @Test
+  void putsItsLabelsAndKeyOnWhatItMakes() {
+    String key = "projects/test-project/locations/us-central1/keyRings/ring/cryptoKeys/key";
+    Command.succeed(
+        onTable(
+            "prepare",
+            "--set=cloud.kms_key=" + key,
+            "--set=cloud.labels.team=demand",
+            "--set=data.snapshot_mode=copy"));
+    BigQuery client = Clients.bigQuery(cloud.services.bigQueryEndpoint());
+    String copy = cloud.services.tableNames("forecasts_staging").get(0);
+    assertThat(
+            List.of(
+                client.getTable("forecasts", "backtest_oof"),
+                client.getTable("forecasts_staging", copy)))
+        .allSatisfy(
+            table -> {
+              assertThat(table.getLabels())
+                  .containsEntry("team", "demand")
+                  .containsEntry("app", "fleetcast");
+              assertThat(table.getEncryptionConfiguration().getKmsKeyName()).isEqualTo(key);
+            });
+    assertThat(Command.run(onTable("prepare", "--set=cloud.kms_key=" + key + "2")).err())
+        .contains("not encrypted with cloud.kms_key");
+  }
+
+  @Test
+  void plansWithoutWriting() {
+    assertThat(Command.succeed(onTable("plan", "--feasibility")).out())
+        .contains("BigQuery table", "6 series");
+    assertThat(cloud.services.objectNames(TestCloud.BUCKET)).isEmpty();
+    assertThat(cloud.services.log().loads()).isEmpty();
+  }
+
+  @Test
+  void namesABucketInAnotherLocation() {
+    cloud.services.createBucket("far", "europe-west4");
+    Command run = Command.run(onTable("run", "--store=gs://far"));
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.err()).contains("europe-west4", "a bucket in the dataset's location");
   }
 
   @Test
