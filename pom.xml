@@ -35,6 +35,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- -Dtests.excluded=none also runs the tests tagged slow. -->
     <tests.excluded>slow</tests.excluded>
+    <!-- The one that libraries-bom names is not on every mirror. -->
+    <aiplatform.version>3.89.0</aiplatform.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <jvm.flags>--add-modules=jdk.incubator.vector --add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED</jvm.flags>
   </properties>
@@ -75,6 +77,22 @@
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-annotations</artifactId>
         <version>2.23</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.cloud</groupId>
+        <artifactId>google-cloud-aiplatform</artifactId>
+        <version>${aiplatform.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>com.google.api.grpc</groupId>
+            <artifactId>proto-google-cloud-aiplatform-v1beta1</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.google.api.grpc</groupId>
+        <artifactId>proto-google-cloud-aiplatform-v1</artifactId>
+        <version>${aiplatform.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -12,11 +12,12 @@
 
   <artifactId>fleetcast-doubles</artifactId>
   <name>Fleetcast service doubles</name>
-  <description>Strict loopback doubles of BigQuery, its Storage Read API and Cloud Storage.</description>
+  <description>Strict loopback doubles of BigQuery, its Storage Read API, Cloud Storage and Vertex AI.</description>
 
   <properties>
     <!-- 2025.12.1 fails at start: its repackaged gRPC lacks a load balancer. -->
     <zetasql.version>2025.09.1</zetasql.version>
+    <cel.version>0.13.1</cel.version>
   </properties>
 
   <dependencies>
@@ -90,5 +91,52 @@
       <artifactId>duckdb_jdbc</artifactId>
       <version>${duckdb.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.cloud</groupId>
+      <artifactId>google-cloud-aiplatform</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>compiler</artifactId>
+      <version>${cel.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>runtime</artifactId>
+      <version>${cel.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.github.ascopes</groupId>
+        <artifactId>protobuf-maven-plugin</artifactId>
+        <version>3.10.3</version>
+        <configuration>
+          <protocVersion>4.33.6</protocVersion>
+          <ignoreProjectDependencies>true</ignoreProjectDependencies>
+          <importDependencies>
+            <importDependency>
+              <groupId>com.google.protobuf</groupId>
+              <artifactId>protobuf-java</artifactId>
+            </importDependency>
+          </importDependencies>
+          <embedSourcesInClassOutputs>false</embedSourcesInClassOutputs>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -22,10 +22,21 @@ public enum Call {
   OBJECT_GET,
   OBJECT_LIST,
   OBJECT_UPLOAD,
-  OBJECT_DELETE;
+  OBJECT_DELETE,
+  CUSTOM_JOB_CREATE,
+  PIPELINE_JOB_CREATE,
+  SCHEDULE_CREATE,
+  /** Any get or list on Vertex AI. */
+  VERTEX_GET,
+  /** Any cancel, delete, update, pause or resume on Vertex AI. */
+  VERTEX_UPDATE,
+  /** Any call that gcloud makes to Vertex AI. */
+  VERTEX_REST;
 
   boolean isGrpc() {
-    return this == CREATE_READ_SESSION || this == READ_ROWS;
+    return this == CREATE_READ_SESSION
+        || this == READ_ROWS
+        || name().matches(".*_CREATE|VERTEX_(GET|UPDATE)");
   }
 
   boolean isStorage() {
@@ -37,6 +48,6 @@ public enum Call {
   }
 
   boolean isWrite() {
-    return name().matches(".*_(INSERT|UPDATE|UPLOAD|DELETE)");
+    return name().matches(".*_(CREATE|INSERT|UPDATE|UPLOAD|DELETE)");
   }
 }

@@ -1,6 +1,8 @@
 package dev.fleetcast.doubles;
 
 import com.google.api.gax.core.NoCredentialsProvider;
+import com.google.api.gax.grpc.InstantiatingGrpcChannelProvider;
+import com.google.api.gax.rpc.ClientSettings;
 import com.google.cloud.NoCredentials;
 import com.google.cloud.ServiceOptions;
 import com.google.cloud.bigquery.BigQuery;
@@ -41,17 +43,22 @@ public final class Clients {
 
   /** The caller closes it. */
   public static BigQueryReadClient read(String endpoint) throws IOException {
+    return BigQueryReadClient.create(grpc(BigQueryReadSettings.newBuilder(), endpoint).build());
+  }
+
+  /** Points any gRPC client's settings at {@code host:port}. */
+  public static <B extends ClientSettings.Builder<?, ?>> B grpc(B settings, String endpoint) {
     var channel =
-        BigQueryReadSettings.defaultGrpcTransportProviderBuilder()
-            .setEndpoint(endpoint)
-            .setAttemptDirectPath(false)
-            .setChannelConfigurator(builder -> builder.usePlaintext())
-            .build();
-    return BigQueryReadClient.create(
-        BigQueryReadSettings.newBuilder()
-            .setEndpoint(endpoint)
-            .setCredentialsProvider(NoCredentialsProvider.create())
-            .setTransportChannelProvider(channel)
-            .build());
+        ((InstantiatingGrpcChannelProvider) settings.getTransportChannelProvider())
+            .toBuilder()
+                .setEndpoint(endpoint)
+                .setAttemptDirectPath(false)
+                .setChannelConfigurator(builder -> builder.usePlaintext())
+                .build();
+    settings
+        .setEndpoint(endpoint)
+        .setCredentialsProvider(NoCredentialsProvider.create())
+        .setTransportChannelProvider(channel);
+    return settings;
   }
 }

@@ -13,7 +13,6 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.IntFunction;
 
 /**
@@ -30,18 +29,13 @@ public final class CloudDouble implements AutoCloseable {
   /** The identity of every caller. */
   public static final String USER = "tester@test-project.iam.gserviceaccount.com";
 
-  static final String HOST = "127.0.0.1";
+  public static final String HOST = "127.0.0.1";
 
   private final Environment environment = Environment.create();
   private final Warehouse warehouse = new Warehouse(environment);
   private final Buckets buckets = new Buckets(environment.clock());
   private final Jobs jobs = new Jobs(environment, warehouse, buckets);
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(
-          new com.google.common.util.concurrent.ThreadFactoryBuilder()
-              .setDaemon(true)
-              .setNameFormat("cloud-double-%d")
-              .build());
+  private final ExecutorService threads = Environment.daemonThreads("cloud-double");
   private final ReadSessions sessions;
   private final HttpService bigQuery;
   private final HttpService storage;
@@ -97,6 +91,11 @@ public final class CloudDouble implements AutoCloseable {
   /** As {@code 127.0.0.1:port}, in plaintext. */
   public String readEndpoint() {
     return HOST + ":" + read.getPort();
+  }
+
+  /** For the doubles of other services, which join this one. */
+  public Environment environment() {
+    return environment;
   }
 
   public CloudClock clock() {

@@ -1,5 +1,12 @@
 package dev.fleetcast.doubles;
 
+import com.google.protobuf.util.Durations;
+import com.google.rpc.RetryInfo;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.protobuf.ProtoUtils;
+
 /** A way in which a service may misbehave. */
 public enum Fault {
   /** gRPC UNAVAILABLE; a stream first serves half of its remaining batches. */
@@ -19,6 +26,28 @@ public enum Fault {
   BACKEND_ERROR,
   /** The write takes effect, and the connection closes before any reply. */
   LOST_REPLY;
+
+  /** What a gRPC client sees when this strikes. */
+  public StatusRuntimeException grpcError() {
+    var trailers = new Metadata();
+    if (this == RESOURCE_EXHAUSTED_WITH_RETRY_INFO) {
+      trailers.put(
+          ProtoUtils.keyForProto(RetryInfo.getDefaultInstance()),
+          RetryInfo.newBuilder().setRetryDelay(Durations.fromMillis(10)).build());
+    }
+    Status status =
+        switch (this) {
+          case UNAVAILABLE, LOST_REPLY ->
+              Status.UNAVAILABLE.withDescription("The service is currently unavailable.");
+          case RST_STREAM ->
+              Status.INTERNAL.withDescription(
+                  "HTTP/2 error code: INTERNAL_ERROR\nReceived Rst Stream");
+          default ->
+              Status.RESOURCE_EXHAUSTED.withDescription(
+                  "Quota exceeded: too many concurrent requests for this project.");
+        };
+    return status.asRuntimeException(trailers);
+  }
 
   boolean canStrike(Call call) {
     return switch (this) {

@@ -69,7 +69,8 @@ public final class Faults {
     return runningPolls;
   }
 
-  synchronized @Nullable Fault draw(Call call) {
+  /** The fault, if any, that strikes the call being served. */
+  public synchronized @Nullable Fault draw(Call call) {
     Fault fault = scripted.getOrDefault(call, new ArrayDeque<>()).poll();
     Random die = dice.get(call);
     if (fault == null && randomFaultsLeft > 0 && die != null && die.nextDouble() < chance) {

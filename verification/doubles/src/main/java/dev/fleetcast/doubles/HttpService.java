@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A loopback HTTP server that routes requests and injects faults. */
-final class HttpService implements AutoCloseable {
+public final class HttpService implements AutoCloseable {
   private record Route(String method, Pattern path, Call call, Function<Request, Reply> handler) {}
 
   static {
@@ -26,7 +26,7 @@ final class HttpService implements AutoCloseable {
   private final Faults faults;
   private final HttpServer server;
 
-  HttpService(Faults faults, Executor threads) throws IOException {
+  public HttpService(Faults faults, Executor threads) throws IOException {
     this.faults = faults;
     server = HttpServer.create(freeLoopbackPort(), 256);
     server.setExecutor(threads);
@@ -35,15 +35,15 @@ final class HttpService implements AutoCloseable {
   }
 
   /** In {@code path}, each {} stands for one segment. */
-  void route(String method, String path, Call call, Function<Request, Reply> handler) {
+  public void route(String method, String path, Call call, Function<Request, Reply> handler) {
     routes.add(new Route(method, Pattern.compile(path.replace("{}", "([^/]+)")), call, handler));
   }
 
-  static InetSocketAddress freeLoopbackPort() {
+  public static InetSocketAddress freeLoopbackPort() {
     return new InetSocketAddress(InetAddresses.forString(CloudDouble.HOST), 0);
   }
 
-  String endpoint() {
+  public String endpoint() {
     return "http://" + CloudDouble.HOST + ":" + server.getAddress().getPort();
   }
 

@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Everything is allowed until a test denies it. A denial is inherited by what lies below. */
-final class Permissions {
+public final class Permissions {
   private record Denial(String permission, String resource) {}
 
   private final Set<Denial> denials = ConcurrentHashMap.newKeySet();
@@ -18,7 +18,7 @@ final class Permissions {
     denials.remove(new Denial(permission, resource));
   }
 
-  boolean isDenied(String permission, String resource) {
+  public boolean isDenied(String permission, String resource) {
     return denials.stream()
         .anyMatch(
             denial ->

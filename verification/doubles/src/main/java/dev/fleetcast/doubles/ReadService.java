@@ -5,12 +5,8 @@ import com.google.cloud.bigquery.storage.v1.CreateReadSessionRequest;
 import com.google.cloud.bigquery.storage.v1.ReadRowsRequest;
 import com.google.cloud.bigquery.storage.v1.ReadRowsResponse;
 import com.google.cloud.bigquery.storage.v1.ReadSession;
-import com.google.protobuf.util.Durations;
-import com.google.rpc.RetryInfo;
-import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import io.grpc.protobuf.ProtoUtils;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.time.Instant;
@@ -33,7 +29,7 @@ final class ReadService extends BigQueryReadGrpc.BigQueryReadImplBase {
       CreateReadSessionRequest request, StreamObserver<ReadSession> reply) {
     Fault fault = environment.faults().draw(Call.CREATE_READ_SESSION);
     if (fault != null) {
-      reply.onError(failure(fault));
+      reply.onError(fault.grpcError());
       return;
     }
     try {
@@ -91,27 +87,6 @@ final class ReadService extends BigQueryReadGrpc.BigQueryReadImplBase {
         .asRuntimeException();
   }
 
-  private static StatusRuntimeException failure(Fault fault) {
-    var trailers = new Metadata();
-    if (fault == Fault.RESOURCE_EXHAUSTED_WITH_RETRY_INFO) {
-      trailers.put(
-          ProtoUtils.keyForProto(RetryInfo.getDefaultInstance()),
-          RetryInfo.newBuilder().setRetryDelay(Durations.fromMillis(10)).build());
-    }
-    Status status =
-        switch (fault) {
-          case UNAVAILABLE ->
-              Status.UNAVAILABLE.withDescription("The service is currently unavailable.");
-          case RST_STREAM ->
-              Status.INTERNAL.withDescription(
-                  "HTTP/2 error code: INTERNAL_ERROR\nReceived Rst Stream");
-          default ->
-              Status.RESOURCE_EXHAUSTED.withDescription(
-                  "Quota exceeded: too many concurrent requests for this project.");
-        };
-    return status.asRuntimeException(trailers);
-  }
-
   /** One ReadRows call. It sends only as fast as the client reads; gRPC serialises its handlers. */
   private final class Transfer {
     private final String name;
@@ -140,7 +115,7 @@ final class ReadService extends BigQueryReadGrpc.BigQueryReadImplBase {
       reply.setOnCancelHandler(this::release);
       reply.setOnReadyHandler(this::send);
       if (reading.incrementAndGet() > environment.quotas().get(Limit.CONCURRENT_READS)) {
-        fail(failure(Fault.RESOURCE_EXHAUSTED));
+        fail(Fault.RESOURCE_EXHAUSTED.grpcError());
       }
       send();
     }
@@ -156,7 +131,7 @@ final class ReadService extends BigQueryReadGrpc.BigQueryReadImplBase {
         } else if (fault == Fault.SESSION_EXPIRED) {
           session.expiry = now;
         } else if (fault != null) {
-          fail(failure(fault));
+          fail(fault.grpcError());
         } else {
           release();
           reply.onCompleted();

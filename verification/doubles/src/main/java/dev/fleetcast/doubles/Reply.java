@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /** An HTTP response. */
-record Reply(int status, Map<String, String> headers, ByteString body) {
+public record Reply(int status, Map<String, String> headers, ByteString body) {
   static final Reply NO_CONTENT = new Reply(204, Map.of(), ByteString.EMPTY);
 
   static Reply json(Object model) {
@@ -22,9 +22,13 @@ record Reply(int status, Map<String, String> headers, ByteString body) {
   }
 
   private static Reply json(int status, Object model) {
+    return jsonText(status, StrictJson.write(model));
+  }
+
+  public static Reply jsonText(int status, String json) {
     return new Reply(
         status,
         Map.of("Content-Type", "application/json; charset=UTF-8"),
-        ByteString.copyFromUtf8(StrictJson.write(model)));
+        ByteString.copyFromUtf8(json));
   }
 }

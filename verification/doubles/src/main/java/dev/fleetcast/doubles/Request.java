@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 
 /** An HTTP request, with its body unzipped and any method override applied. */
-record Request(
+public record Request(
     String method,
     String rawPath,
     Map<String, String> query,
@@ -80,11 +80,11 @@ record Request(
     return parts;
   }
 
-  String path(int index) {
+  public String path(int index) {
     return pathValues.get(index);
   }
 
-  String parameter(String name) {
+  public String parameter(String name) {
     return query.getOrDefault(name, "");
   }
 

@@ -12,7 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What BigQuery demands of a table's definition, and of a change to it. */
-final class TableRules {
+public final class TableRules {
   private static final Set<ColumnType> TIMES =
       Set.of(ColumnType.DATE, ColumnType.DATETIME, ColumnType.TIMESTAMP);
   private static final Set<ColumnType> UNCLUSTERABLE =
@@ -53,7 +53,7 @@ final class TableRules {
     }
   }
 
-  static void checkLabels(@Nullable Map<String, String> labels) {
+  public static void checkLabels(@Nullable Map<String, String> labels) {
     if (labels == null) {
       return;
     }

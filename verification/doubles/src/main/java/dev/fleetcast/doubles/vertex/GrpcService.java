@@ -1,0 +1,108 @@
+package dev.fleetcast.doubles.vertex;
+
+import com.google.cloud.aiplatform.v1.UpdateScheduleRequest;
+import com.google.protobuf.Empty;
+import com.google.protobuf.Message;
+import dev.fleetcast.doubles.Call;
+import dev.fleetcast.doubles.Environment;
+import dev.fleetcast.doubles.Fault;
+import io.grpc.MethodDescriptor;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.protobuf.ProtoUtils;
+import io.grpc.protobuf.StatusProto;
+import io.grpc.stub.ServerCalls;
+import io.grpc.stub.StreamObserver;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** One gRPC service, whose methods meet faults and denials before they do their work. */
+final class GrpcService {
+  private final String name;
+  private final Environment environment;
+  private final ServerServiceDefinition.Builder definition;
+
+  GrpcService(String name, Environment environment) {
+    this.name = name;
+    this.environment = environment;
+    definition = ServerServiceDefinition.builder(name);
+  }
+
+  /** {@code permission} is what follows "aiplatform.", as in {@code customJobs.get}. */
+  <Q extends Message> GrpcService answer(
+      String method, Q requestType, Call call, String permission, Function<Q, Message> handler) {
+    var descriptor =
+        MethodDescriptor.newBuilder(
+                ProtoUtils.marshaller(requestType),
+                ProtoUtils.<Message>marshaller(Empty.getDefaultInstance()))
+            .setType(MethodDescriptor.MethodType.UNARY)
+            .setFullMethodName(name + "/" + method)
+            .build();
+    definition.addMethod(
+        descriptor,
+        ServerCalls.asyncUnaryCall(
+            (Q request, StreamObserver<Message> reply) -> {
+              try {
+                reply.onNext(serve(request, call, permission, handler));
+                reply.onCompleted();
+              } catch (RuntimeException e) {
+                reply.onError(
+                    e instanceof StatusRuntimeException
+                        ? e
+                        : StatusProto.toStatusRuntimeException(Refusal.error(e)));
+              }
+            }));
+    return this;
+  }
+
+  /** A method that replies with nothing. */
+  <Q extends Message> GrpcService obey(
+      String method, Q requestType, String permission, Consumer<Q> handler) {
+    return answer(
+        method,
+        requestType,
+        Call.VERTEX_UPDATE,
+        permission,
+        request -> {
+          handler.accept(request);
+          return Empty.getDefaultInstance();
+        });
+  }
+
+  ServerServiceDefinition build() {
+    return definition.build();
+  }
+
+  static void checkPermission(Environment environment, String permission, String resource) {
+    if (environment
+        .permissions()
+        .isDenied("aiplatform." + permission, Location.of(resource).project())) {
+      throw Refusal.of(
+          Status.PERMISSION_DENIED,
+          "Permission 'aiplatform."
+              + permission
+              + "' denied on resource '//aiplatform.googleapis.com/"
+              + resource
+              + "' (or it may not exist).");
+    }
+  }
+
+  private <Q extends Message> Message serve(
+      Q request, Call call, String permission, Function<Q, Message> handler) {
+    Fault fault = environment.faults().draw(call);
+    if (fault != null && fault != Fault.LOST_REPLY) {
+      throw fault.grpcError();
+    }
+    String resource =
+        request instanceof UpdateScheduleRequest update
+            ? update.getSchedule().getName()
+            : Protos.text(request, "parent") + Protos.text(request, "name");
+    checkPermission(environment, permission, resource);
+    Message reply = handler.apply(request);
+    if (fault != null) {
+      throw fault.grpcError();
+    }
+    return reply;
+  }
+}
