@@ -22,6 +22,7 @@
     <module>trainer/engine</module>
     <module>trainer/local</module>
     <module>trainer/bigquery</module>
+    <module>pipeline-spec</module>
     <module>containers</module>
     <module>verification/kernels</module>
     <module>verification/doubles</module>

@@ -56,8 +56,13 @@ final class Adapters implements AutoCloseable {
   }
 
   RunStore store() {
+    return store(given);
+  }
+
+  /** The same store, written to with a run's own settings, such as its encryption key. */
+  RunStore store(CloudConfig cloud) {
     return isInCloud()
-        ? new BucketStore(clients(given), location())
+        ? new BucketStore(clients(cloud), location())
         : new FolderStore(Path.of(location()));
   }
 
@@ -80,7 +85,7 @@ final class Adapters implements AutoCloseable {
         + (endpoint == null ? "" : flag("--set", "cloud.endpoints.bigquery=" + endpoint));
   }
 
-  private static String flag(String name, String value) {
+  static String flag(String name, String value) {
     return " " + name + " '" + value.replace("'", "'\\''") + "'";
   }
 

@@ -34,9 +34,10 @@ final class ConfigOptions {
   @Nullable List<String> models;
 
   @Mixin SetOption overrides = new SetOption();
+  @Mixin SpecOptions fromSpec = new SpecOptions();
 
   ConfigSource read() {
-    ConfigSource config = overrides.over(file);
+    ConfigSource config = overrides.applyTo(fromSpec.over(file));
     if (source != null) {
       config = config.with("data.source_table", source);
     }

@@ -43,7 +43,7 @@ public final class Main {
   /** Runs one command, and returns its exit code. */
   public static int execute(PrintWriter out, PrintWriter err, String... args) {
     try {
-      return new CommandLine(new Main())
+      return commandLine(args)
           .setOut(out)
           .setErr(err)
           .setExpandAtFiles(false)
@@ -58,6 +58,14 @@ public final class Main {
       out.flush();
       err.flush();
     }
+  }
+
+  private static CommandLine commandLine(String[] args) {
+    CommandLine line = new CommandLine(new Main());
+    if (args.length == 0 || !line.getSubcommands().containsKey(args[0])) {
+      CloudCommand.all().forEach(line::addSubcommand);
+    }
+    return line;
   }
 
   /** Only a failure that nobody foresaw gets a stack trace. */

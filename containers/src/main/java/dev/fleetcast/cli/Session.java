@@ -23,7 +23,9 @@ import dev.fleetcast.engine.store.RunStore;
 import dev.fleetcast.local.DuckDb;
 import dev.fleetcast.local.FileSource;
 import dev.fleetcast.local.OutputFile;
+import dev.fleetcast.pipeline.RunPage;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
 
 /** One command's run: takes the engine's steps, and tells the user of each. */
@@ -44,8 +46,8 @@ final class Session {
     this.duck = duck;
     out = options.spec.commandLine().getOut();
     progress = new ProgressLines(options.spec.commandLine().getErr());
-    RunStore store = adapters.store();
-    request = request(config, options.runKey, store);
+    request = request(config, options.runKey, adapters.store());
+    RunStore store = adapters.store(request.config().cloud());
     queryFlags = adapters.queryFlags(request.config().cloud());
     PanelSource source = adapters.source(request.config());
     ports = new Ports(source, store, adapters.registry(request.config().cloud()), parts);
@@ -98,6 +100,12 @@ final class Session {
   }
 
   void publish(Manifest manifest) {
+    publish(manifest, null);
+  }
+
+  /** With an executor input, also puts the results on a pipeline run's page. */
+  void publish(Manifest manifest, @Nullable String executorInput) {
+    RunPage page = executorInput == null ? null : new RunPage(executorInput);
     recordingFailure(
         manifest,
         () -> {
@@ -105,7 +113,13 @@ final class Session {
           if (output != null) {
             output.writeParts(duck, ports.store(), run.plan().of(Table.FORECAST_PREDICTIONS));
           }
-          new Summary(run, out).print(ports.registry().location(), queryFlags, output);
+          StringWriter summary = new StringWriter();
+          new Summary(run, new PrintWriter(summary))
+              .print(ports.registry().location(), queryFlags, output);
+          out.print(summary);
+          if (page != null) {
+            page.show(run, summary.toString(), ports.store());
+          }
         });
   }
 

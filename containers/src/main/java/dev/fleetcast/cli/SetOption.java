@@ -16,7 +16,15 @@ final class SetOption {
   List<String> assignments = new ArrayList<>();
 
   ConfigSource over(@Nullable Path file) {
-    ConfigSource config = file == null ? ConfigSource.empty() : ConfigSource.read(file);
+    return applyTo(read(file));
+  }
+
+  static ConfigSource read(@Nullable Path file) {
+    return file == null ? ConfigSource.empty() : ConfigSource.read(file);
+  }
+
+  ConfigSource applyTo(ConfigSource given) {
+    ConfigSource config = given;
     for (String assignment : assignments) {
       config = config.set(assignment);
     }

@@ -165,7 +165,8 @@ public final class GoogleCloud implements AutoCloseable {
     return url != null && url.startsWith("http://");
   }
 
-  private Credentials credentials() {
+  /** The application default credentials, which other Google clients share. */
+  public synchronized Credentials credentials() {
     if (credentials == null) {
       try {
         credentials = GoogleCredentials.getApplicationDefault().createScoped(SCOPE);

@@ -1,0 +1,45 @@
+package dev.fleetcast.cli;
+
+import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.shard.Rank;
+import dev.fleetcast.engine.store.Manifest;
+import dev.fleetcast.pipeline.Deployment;
+import dev.fleetcast.pipeline.ForecastPipeline;
+import dev.fleetcast.pipeline.vertex.Launcher;
+import dev.fleetcast.pipeline.vertex.Requests;
+import dev.fleetcast.pipeline.vertex.Vertex;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "launch",
+    hidden = true,
+    description =
+        "A pipeline's train task: trains in a job of its own, or here if one worker is enough.")
+final class LaunchCommand extends StepCommand {
+  @Option(
+      names = "--pipeline",
+      required = true,
+      paramLabel = "NAME",
+      description = "The pipeline run, for the job's labels.")
+  String pipeline = "";
+
+  @Override
+  void run(Session session) {
+    if (runKey == null || store.location == null) {
+      throw new InputException("The workers of a job need --run-key and --store. Give both.");
+    }
+    Manifest manifest = session.findPrepared();
+    RunConfig settings = session.config();
+    if (ForecastPipeline.trainsInTask(settings.compute())) {
+      session.train(manifest, Rank.ONLY);
+      return;
+    }
+    Requests requests = new Requests(new Deployment(settings, manifest.trial()));
+    try (Vertex vertex = CloudCommand.connect(settings.cloud())) {
+      new Launcher(vertex, new ProgressLines(spec.commandLine().getErr()))
+          .run(requests.training(runKey, store.location, pipeline));
+    }
+  }
+}

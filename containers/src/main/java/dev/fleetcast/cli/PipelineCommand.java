@@ -1,0 +1,17 @@
+package dev.fleetcast.cli;
+
+import dev.fleetcast.pipeline.ForecastPipeline;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "pipeline",
+    description = "Writes the Vertex AI Pipelines definition of a config. It needs no credentials.")
+final class PipelineCommand extends CloudCommand {
+  @Mixin SpecOutput output = new SpecOutput();
+
+  @Override
+  public void run() {
+    output.write(new ForecastPipeline(deployment()).toJson(), out());
+  }
+}

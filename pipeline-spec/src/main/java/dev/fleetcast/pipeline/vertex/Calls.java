@@ -1,0 +1,103 @@
+package dev.fleetcast.pipeline.vertex;
+
+import com.google.api.gax.rpc.ApiException;
+import com.google.api.gax.rpc.StatusCode.Code;
+import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.RunException;
+import dev.fleetcast.engine.Text;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.StringUtils;
+
+/** Calls to Vertex AI: words their failures, and makes a create happen once. */
+final class Calls {
+  /** After these, a write may or may not have taken effect. */
+  static final Set<Code> UNANSWERED =
+      Set.of(Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED, Code.INTERNAL, Code.UNKNOWN, Code.ABORTED);
+
+  private static final int CREATE_ATTEMPTS = 5;
+
+  private Calls() {}
+
+  /** {@code what} follows "Cannot". The client itself repeats the calls that are safe to repeat. */
+  static <T> T explained(String what, Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (ApiException e) {
+      throw explain(what, e);
+    }
+  }
+
+  /** When a reply is lost, looks for what the request may have made before sending it again. */
+  static <T> T createOnce(String what, Supplier<T> create, Supplier<Optional<T>> find) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return create.get();
+      } catch (ApiException e) {
+        Code code = e.getStatusCode().getCode();
+        if (UNANSWERED.contains(code)) {
+          pause(Duration.ofSeconds(1L << (attempt - 1)));
+        } else if (code != Code.ALREADY_EXISTS) {
+          throw explain(what, e);
+        }
+        Optional<T> made = explained(what, find);
+        if (made.isPresent()) {
+          return made.get();
+        }
+        if (attempt == CREATE_ATTEMPTS) {
+          throw explain(what, e);
+        }
+      }
+    }
+  }
+
+  /** Makes a call that is needless if it fails in this way. */
+  static <T> Optional<T> unless(Code needless, Supplier<T> call) {
+    try {
+      return Optional.of(call.get());
+    } catch (ApiException e) {
+      if (e.getStatusCode().getCode() == needless) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  static void pause(Duration length) {
+    try {
+      Thread.sleep(length.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new RunException(
+          "Stopped waiting for Vertex AI. Use fleetcast status to see what is still running.", e);
+    }
+  }
+
+  private static RuntimeException explain(String what, ApiException e) {
+    String words = String.valueOf(e.getMessage()).replaceFirst("^io\\.grpc\\.\\w+: ", "").strip();
+    String cause =
+        "Cannot " + what + ": " + StringUtils.stripEnd(Text.printable(words), ".") + ". ";
+    return switch (e.getStatusCode().getCode()) {
+      case UNAUTHENTICATED ->
+          new InputException(cause + "Run gcloud auth application-default login.", e);
+      case PERMISSION_DENIED ->
+          new InputException(
+              cause
+                  + "The caller needs roles/aiplatform.user, and roles/iam.serviceAccountUser on the account that the run uses.",
+              e);
+      case NOT_FOUND ->
+          new InputException(cause + "Check the name, and cloud.project and cloud.region.", e);
+      case INVALID_ARGUMENT, FAILED_PRECONDITION ->
+          new InputException(cause + "Correct that, and try again.", e);
+      case RESOURCE_EXHAUSTED ->
+          new RunException(cause + "Use fewer or smaller machines, or have the quota raised.", e);
+      default ->
+          new RunException(
+              cause
+                  + "Check the network and cloud.endpoints.vertex. Use fleetcast status to see what is running before you try again.",
+              e);
+    };
+  }
+}

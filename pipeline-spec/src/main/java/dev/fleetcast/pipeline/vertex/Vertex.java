@@ -1,0 +1,133 @@
+package dev.fleetcast.pipeline.vertex;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.api.gax.core.FixedCredentialsProvider;
+import com.google.api.gax.core.NoCredentialsProvider;
+import com.google.api.gax.retrying.RetrySettings;
+import com.google.api.gax.rpc.ClientSettings;
+import com.google.api.gax.rpc.StatusCode.Code;
+import com.google.api.gax.rpc.UnaryCallSettings;
+import com.google.auth.Credentials;
+import com.google.cloud.aiplatform.v1.JobServiceClient;
+import com.google.cloud.aiplatform.v1.JobServiceSettings;
+import com.google.cloud.aiplatform.v1.PipelineServiceClient;
+import com.google.cloud.aiplatform.v1.PipelineServiceSettings;
+import com.google.cloud.aiplatform.v1.ScheduleServiceClient;
+import com.google.cloud.aiplatform.v1.ScheduleServiceSettings;
+import dev.fleetcast.engine.RunException;
+import dev.fleetcast.engine.config.CloudConfig;
+import dev.fleetcast.pipeline.Place;
+import io.grpc.ManagedChannelBuilder;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The connection to Vertex AI in one project and region. */
+public final class Vertex implements AutoCloseable {
+  private static final RetrySettings REPEATED =
+      RetrySettings.newBuilder()
+          .setInitialRetryDelayDuration(Duration.ofMillis(250))
+          .setRetryDelayMultiplier(2)
+          .setMaxRetryDelayDuration(Duration.ofSeconds(20))
+          .setInitialRpcTimeoutDuration(Duration.ofMinutes(1))
+          .setMaxRpcTimeoutDuration(Duration.ofMinutes(1))
+          .setTotalTimeoutDuration(Duration.ofMinutes(2))
+          .build();
+
+  private final Place place;
+  private final JobServiceClient jobs;
+  private final PipelineServiceClient pipelines;
+  private final ScheduleServiceClient schedules;
+
+  /** Calls nothing yet. Credentials are not asked for if the endpoint is plain HTTP. */
+  public Vertex(CloudConfig cloud, Supplier<Credentials> credentials) {
+    place = Place.of(cloud);
+    URI url =
+        URI.create(
+            requireNonNullElse(
+                cloud.endpoints().vertex(),
+                "https://" + place.region() + "-aiplatform.googleapis.com"));
+    var job = JobServiceSettings.newBuilder();
+    var pipeline = PipelineServiceSettings.newBuilder();
+    var schedule = ScheduleServiceSettings.newBuilder();
+    for (ClientSettings.Builder<?, ?> settings : List.of(job, pipeline, schedule)) {
+      connect(settings, url, credentials);
+    }
+    Stream.of(
+            job.getCustomJobSettings(),
+            job.listCustomJobsSettings(),
+            job.cancelCustomJobSettings(),
+            pipeline.getPipelineJobSettings(),
+            pipeline.listPipelineJobsSettings(),
+            pipeline.cancelPipelineJobSettings(),
+            schedule.getScheduleSettings(),
+            schedule.listSchedulesSettings(),
+            schedule.updateScheduleSettings(),
+            schedule.pauseScheduleSettings(),
+            schedule.resumeScheduleSettings(),
+            schedule.deleteScheduleSettings())
+        .forEach(Vertex::repeat);
+    Stream.of(
+            job.createCustomJobSettings(),
+            pipeline.createPipelineJobSettings(),
+            schedule.createScheduleSettings())
+        .forEach(create -> create.setSimpleTimeoutNoRetriesDuration(Duration.ofMinutes(1)));
+    try {
+      jobs = JobServiceClient.create(job.build());
+      pipelines = PipelineServiceClient.create(pipeline.build());
+      schedules = ScheduleServiceClient.create(schedule.build());
+    } catch (IOException e) {
+      throw new RunException(
+          "Cannot start the Vertex AI client: "
+              + e.getMessage()
+              + ". Check cloud.endpoints.vertex.",
+          e);
+    }
+  }
+
+  private static void connect(
+      ClientSettings.Builder<?, ?> settings, URI url, Supplier<Credentials> credentials) {
+    boolean plain = "http".equals(url.getScheme());
+    var channel = JobServiceSettings.defaultGrpcTransportProviderBuilder();
+    if (plain) {
+      channel.setChannelConfigurator(ManagedChannelBuilder::usePlaintext);
+    }
+    settings.setEndpoint(url.getAuthority() + (url.getPort() >= 0 ? "" : plain ? ":80" : ":443"));
+    settings.setTransportChannelProvider(channel.build());
+    settings.setCredentialsProvider(
+        plain
+            ? NoCredentialsProvider.create()
+            : FixedCredentialsProvider.create(credentials.get()));
+  }
+
+  private static void repeat(UnaryCallSettings.Builder<?, ?> call) {
+    Set<Code> passing = new HashSet<>(Calls.UNANSWERED);
+    passing.add(Code.RESOURCE_EXHAUSTED);
+    call.setRetryableCodes(passing).setRetrySettings(REPEATED);
+  }
+
+  public Place place() {
+    return place;
+  }
+
+  public Runs runs() {
+    return new Runs(place, jobs, pipelines);
+  }
+
+  public Schedules schedules() {
+    return new Schedules(place, schedules);
+  }
+
+  @Override
+  public void close() {
+    jobs.shutdownNow();
+    pipelines.shutdownNow();
+    schedules.shutdownNow();
+  }
+}

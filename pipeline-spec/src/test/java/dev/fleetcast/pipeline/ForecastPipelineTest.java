@@ -1,0 +1,70 @@
+package dev.fleetcast.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+/** verification/pipelines compares the whole definition with what the kfp compiler writes. */
+class ForecastPipelineTest {
+  private static JsonNode spec(String... assignments) {
+    return new ForecastPipeline(Deployments.with(assignments)).toJson();
+  }
+
+  @Test
+  void describesEachFieldAndFillsItFromTheConfig() {
+    JsonNode form =
+        spec("data.horizon=14", "compute.workers=5").at("/root/inputDefinitions/parameters");
+    assertThat(form.propertyNames())
+        .containsExactly(
+            "source_table",
+            "horizon",
+            "series_limit",
+            "workers",
+            "machine_type",
+            "as_of",
+            "overrides",
+            "scheduled");
+    assertThat(form.values()).allMatch(field -> field.has("description"));
+    assertThat(form.findValues("defaultValue"))
+        .map(JsonNode::toString)
+        .containsExactly(
+            "\"bq://shop.sales.daily\"", "14", "0", "5", "\"auto\"", "\"\"", "[]", "false");
+  }
+
+  @Test
+  void keysEveryStepByTheRunAndGivesOnlyPrepareTheConfig() {
+    JsonNode executors = spec().at("/deploymentSpec/executors");
+    assertThat(executors.propertyNames())
+        .containsExactly("exec-prepare", "exec-train", "exec-publish", "exec-cleanup");
+    executors.forEachEntry(
+        (name, executor) -> {
+          assertThat(executor.toString()).contains("--run-key={{$.pipeline_job_uuid}}");
+          assertThat(executor.toString().contains("--config-json"))
+              .isEqualTo(name.equals("exec-prepare"));
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "compute.workers=1, true",
+    "compute.workers=2, false",
+    "compute.spot=true, false",
+    "compute.use_gpu=true, false",
+    "compute.timeout_minutes=5, false",
+    "compute.machine_type=c2-standard-4, false"
+  })
+  void sizesTheTrainTaskOnlyIfItDoesTheWork(String assignment, boolean works) {
+    assertThat(
+            spec(assignment).at("/deploymentSpec/executors/exec-train/container").has("resources"))
+        .isEqualTo(works);
+  }
+
+  @Test
+  void namesThePipelineValidlyForAnyRunName() {
+    assertThat(spec("run_name=Weekly_Sales (EU)").at("/pipelineInfo/name").asString())
+        .startsWith("fleetcast-weekly-sales-eu-");
+  }
+}
