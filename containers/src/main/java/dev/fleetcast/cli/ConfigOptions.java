@@ -33,6 +33,12 @@ final class ConfigOptions {
       description = "The models to fit (default: auto).")
   @Nullable List<String> models;
 
+  @Option(
+      names = "--as-of",
+      paramLabel = "DATE",
+      description = "Hides the targets after this date or time, for a backfill.")
+  String asOf = "";
+
   @Mixin SetOption overrides = new SetOption();
   @Mixin SpecOptions fromSpec = new SpecOptions();
 
@@ -40,6 +46,9 @@ final class ConfigOptions {
     ConfigSource config = overrides.applyTo(fromSpec.over(file));
     if (source != null) {
       config = config.with("data.source_table", source);
+    }
+    if (!asOf.isBlank()) {
+      config = config.with("data.as_of", asOf.strip());
     }
     if (horizon != null) {
       config = config.with("data.horizon", horizon);

@@ -24,6 +24,9 @@ import picocli.CommandLine.ScopeType;
       PublishCommand.class,
       PlanCommand.class,
       QueryCommand.class,
+      DecisionCommand.Promote.class,
+      DecisionCommand.Withdraw.class,
+      CleanupCommand.class,
       ModelsCommand.class,
       SampleCommand.class,
       SchemaCommand.class

@@ -1,11 +1,16 @@
 package dev.fleetcast.cli;
 
 import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.ConfigSource;
+import dev.fleetcast.engine.config.DataConfig;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.config.TableName;
 import dev.fleetcast.engine.fleet.Placement;
+import dev.fleetcast.engine.operations.Freshness;
+import dev.fleetcast.engine.operations.RunHistory;
 import dev.fleetcast.engine.registry.PartWriter;
 import dev.fleetcast.engine.registry.Table;
 import dev.fleetcast.engine.run.Ports;
@@ -13,6 +18,8 @@ import dev.fleetcast.engine.run.Prepare;
 import dev.fleetcast.engine.run.Progress;
 import dev.fleetcast.engine.run.Publish;
 import dev.fleetcast.engine.run.Published;
+import dev.fleetcast.engine.run.RunFailure;
+import dev.fleetcast.engine.run.RunId;
 import dev.fleetcast.engine.run.RunRequest;
 import dev.fleetcast.engine.run.Train;
 import dev.fleetcast.engine.shard.Rank;
@@ -26,11 +33,13 @@ import dev.fleetcast.local.OutputFile;
 import dev.fleetcast.pipeline.RunPage;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One command's run: takes the engine's steps, and tells the user of each. */
 final class Session {
   private final StepCommand options;
+  private final long startedAt = Times.now();
   private final DuckDb duck;
   private final String queryFlags;
   private final PrintWriter out;
@@ -46,7 +55,13 @@ final class Session {
     this.duck = duck;
     out = options.spec.commandLine().getOut();
     progress = new ProgressLines(options.spec.commandLine().getErr());
-    request = request(config, options.runKey, adapters.store());
+    if (options.resume != null && options.runKey != null) {
+      throw new InputException("--resume and --run-key both name a run. Give one of them.");
+    }
+    request =
+        options.resume == null
+            ? request(config, options.runKey, adapters.store())
+            : resumed(config, options.resume, adapters.store());
     RunStore store = adapters.store(request.config().cloud());
     queryFlags = adapters.queryFlags(request.config().cloud());
     PanelSource source = adapters.source(request.config());
@@ -80,6 +95,18 @@ final class Session {
         config.over(manifest.config()), manifest.trial(), Adapters.build(), runKey);
   }
 
+  private static RunRequest resumed(ConfigSource config, String runId, RunStore store) {
+    RunFiles.find(store, RunId.checked(runId))
+        .orElseThrow(
+            () ->
+                new InputException(
+                    Text.format(
+                        "%s has no run %s to resume. Check --store; clean-up removes a run after its resume deadline.",
+                        store.location(), runId)))
+        .requireResumable(Times.now());
+    return request(config, runId, store);
+  }
+
   RunConfig config() {
     return request.config();
   }
@@ -87,7 +114,20 @@ final class Session {
   Manifest prepare(Rank rank) {
     Manifest manifest = new Prepare(ports, progress).ensure(request, rank);
     progress.note(manifest.profile().describe());
+    if (options.scheduled && rank.index() == 0) {
+      recordingFailure(manifest, () -> requireFresh(manifest));
+    }
     return manifest;
+  }
+
+  private void requireFresh(Manifest manifest) {
+    List<RunHistory.Run> earlier =
+        new RunHistory(ports.registry()).named(manifest.config().runName());
+    // With a key, meeting this same run means that a task is being retried.
+    if (request.runKey() == null
+        || earlier.stream().noneMatch(run -> run.id().equals(manifest.runId()))) {
+      Freshness.check(manifest, earlier);
+    }
   }
 
   Manifest findPrepared() {
@@ -114,7 +154,7 @@ final class Session {
             output.writeParts(duck, ports.store(), run.plan().of(Table.FORECAST_PREDICTIONS));
           }
           StringWriter summary = new StringWriter();
-          new Summary(run, new PrintWriter(summary))
+          new Summary(run, isServed(manifest), new PrintWriter(summary))
               .print(ports.registry().location(), queryFlags, output);
           out.print(summary);
           if (page != null) {
@@ -123,11 +163,26 @@ final class Session {
         });
   }
 
+  /** Asks the registry only about a run that another may have overtaken. */
+  private boolean isServed(Manifest manifest) {
+    DataConfig data = manifest.config().data();
+    if (manifest.createdAt() >= startedAt && data.asOf() == null && data.snapshotMillis() == null) {
+      return !manifest.trial();
+    }
+    return new RunHistory(ports.registry())
+        .find(manifest.runId())
+        .filter(RunHistory.Run::current)
+        .isPresent();
+  }
+
   private void recordingFailure(Manifest manifest, Runnable step) {
     try {
       step.run();
     } catch (RuntimeException failure) {
-      new Publish(ports).recordFailure(manifest, failure);
+      RunFailure.record(ports.registry(), manifest, failure);
+      if (failure instanceof RunException) {
+        progress.note("Run " + manifest.runId() + " failed. " + manifest.resumeHint());
+      }
       throw failure;
     }
   }

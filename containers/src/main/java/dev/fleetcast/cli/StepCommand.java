@@ -42,6 +42,20 @@ abstract class StepCommand implements Runnable {
           "A name that the processes of one run share. With it, later steps need no config.")
   @Nullable String runKey;
 
+  @Option(
+      names = "--resume",
+      paramLabel = "RUN_ID",
+      description = "Finishes a run from its parts, with its own config and snapshot.")
+  @Nullable String resume;
+
+  @Option(
+      names = "--scheduled",
+      arity = "0..1",
+      fallbackValue = "true",
+      paramLabel = "true|false",
+      description = "Refuses a source that is unchanged since the last run, or looks half loaded.")
+  boolean scheduled;
+
   abstract void run(Session session);
 
   @Override

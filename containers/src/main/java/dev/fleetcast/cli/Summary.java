@@ -23,11 +23,13 @@ import org.jspecify.annotations.Nullable;
 /** What a person is told about a run: what happened, which model won, and where the results are. */
 final class Summary {
   private final Published run;
+  private final boolean served;
   private final Manifest manifest;
   private final Tally tally;
   private final PrintWriter out;
 
-  Summary(Published run, PrintWriter out) {
+  Summary(Published run, boolean served, PrintWriter out) {
+    this.served = served;
     this.run = run;
     this.manifest = run.manifest();
     this.tally = run.tally();
@@ -52,17 +54,22 @@ final class Summary {
     }
     out.println("Registry:  " + registry);
     String rows =
-        manifest.trial()
-            ? "forecast_predictions WHERE run_id = '" + manifest.runId() + "'"
-            : "v_forecast";
+        !served ? "forecast_predictions WHERE run_id = '" + manifest.runId() + "'" : "v_forecast";
     out.println(
         "Read it:   fleetcast query" + queryFlags + " \"SELECT * FROM " + rows + " LIMIT 10\"");
   }
 
   private void printFindings() {
-    if (manifest.trial()) {
+    if (!served) {
+      String why =
+          manifest.trial()
+              ? "it is a trial, because flags changed its config file"
+              : "it was withdrawn, or a later run has its name";
       out.println(
-          "It is a trial, because flags changed its config file, so v_forecast ignores it. To make it count, put them in the file.");
+          "v_forecast does not show it: "
+              + why
+              + ". To serve it: fleetcast promote "
+              + manifest.runId());
     }
     if (tally.failed() > 0) {
       out.println(

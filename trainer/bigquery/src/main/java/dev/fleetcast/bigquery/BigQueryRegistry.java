@@ -164,6 +164,18 @@ public final class BigQueryRegistry implements Registry {
   }
 
   @Override
+  public void deleteParts(String runId) {
+    for (Table table : Table.OF_PARTS) {
+      TableName name = new TableName(project, dataset, table.id());
+      writer()
+          .query(
+              new Action("delete rows of " + name, "roles/bigquery.dataEditor on the dataset"),
+              Jobs.googleSql(
+                  "DELETE FROM " + Sql.table(name) + " WHERE run_id = " + Sql.text(runId)));
+    }
+  }
+
+  @Override
   public void query(String sql, ResultSink sink) {
     Dataset found =
         catalog

@@ -141,6 +141,13 @@ public final class BigQuerySource implements PanelSource {
     holder(snapshot).read(travelTime(snapshot), ids, rows);
   }
 
+  @Override
+  public void release(Snapshot snapshot) {
+    if (snapshot.copy() != null) {
+      new Catalog(cloud, cloud.patience()).deleteIfOurs(TableName.of(snapshot.copy()));
+    }
+  }
+
   private static @Nullable Long travelTime(Snapshot snapshot) {
     return snapshot.copy() == null ? snapshot.millis() : null;
   }

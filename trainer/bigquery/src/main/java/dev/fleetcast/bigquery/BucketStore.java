@@ -119,6 +119,13 @@ public final class BucketStore implements RunStore {
         .orElseThrow();
   }
 
+  @Override
+  public void delete(String keyOrFolder) {
+    for (String key : keyOrFolder.endsWith("/") ? list(keyOrFolder) : List.of(keyOrFolder)) {
+      call(Set.of(), "delete", key, () -> cloud.storage().delete(id(key)));
+    }
+  }
+
   /** A part is one chunk's rows, so it fits in memory, and goes in one checksummed request. */
   @Override
   public void upload(String key, Path file) {

@@ -171,6 +171,22 @@ public final class Catalog {
         .isPresent();
   }
 
+  /** Leaves a table that lacks our label, whatever its name. */
+  public void deleteIfOurs(TableName name) {
+    if (table(name)
+        .map(Table::getLabels)
+        .filter(labels -> labels.entrySet().contains(GoogleCloud.OWN_LABEL))
+        .isPresent()) {
+      patience.callUnless(
+          MISSING,
+          writing(name),
+          () -> {
+            api().tables().delete(name.project(), name.dataset(), name.table()).execute();
+            return true;
+          });
+    }
+  }
+
   private static Action reading(String what) {
     return new Action("read the " + what, "roles/bigquery.dataViewer on it");
   }

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes Google's clients when they are first needed, and closes them. Thread-safe. */
 public final class GoogleCloud implements AutoCloseable {
+  static final Map.Entry<String, String> OWN_LABEL = Map.entry("app", "fleetcast");
 
   static final String SIGN_IN =
       "Run gcloud auth application-default login, or set GOOGLE_APPLICATION_CREDENTIALS, or attach a service account.";
@@ -65,7 +66,7 @@ public final class GoogleCloud implements AutoCloseable {
   /** For every dataset, table and job that Fleetcast makes. */
   public Map<String, String> labels() {
     Map<String, String> labels = new HashMap<>(config.labels());
-    labels.put("app", "fleetcast");
+    labels.put(OWN_LABEL.getKey(), OWN_LABEL.getValue());
     return labels;
   }
 

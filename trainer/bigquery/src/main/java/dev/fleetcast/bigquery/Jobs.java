@@ -167,17 +167,7 @@ public final class Jobs {
   public List<String> row(Action action, String sql) {
     List<String> row = new ArrayList<>();
     print(
-        action,
-        googleSql(sql),
-        new Registry.ResultSink() {
-          @Override
-          public void columns(List<String> names) {}
-
-          @Override
-          public void row(List<@Nullable String> values) {
-            values.forEach(value -> row.add(requireNonNull(value)));
-          }
-        });
+        action, googleSql(sql), values -> values.forEach(value -> row.add(requireNonNull(value))));
     return row;
   }
 

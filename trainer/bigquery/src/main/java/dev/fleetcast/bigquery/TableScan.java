@@ -32,14 +32,18 @@ final class TableScan implements ArrowReads.StreamSink {
       WITH typed AS (
         SELECT %s AS id, %s AS t, %s AS y FROM %s
       ), panel AS (
-        SELECT id, t, IF(IS_NAN(y), NULL, y) AS y, IF(NOT IS_NAN(y), t, NULL) AS target_t
+        SELECT id, t, IF(NOT IS_NAN(y) AND t <= %7$d, y, NULL) AS y,
+          IF(NOT IS_NAN(y) AND t <= %7$d, t, NULL) AS target_t
         FROM typed
         WHERE (id IS NOT NULL AND t IS NOT NULL) OR NOT IS_NAN(y)
       )
       SELECT id, t, COUNT(*) AS n_rows, COUNT(*) - COUNT(panel.t) AS n_untimed, %s AS n_times,
         MIN(panel.t) AS first_time, MAX(panel.t) AS last_time, COUNT(target_t) AS n_targets,
         MIN(target_t) AS first_target, MAX(target_t) AS last_target,
-        COUNTIF(y <= 0 OR y != FLOOR(y)) AS n_not_counts
+        COUNTIF(y <= 0 OR y != FLOOR(y)) AS n_not_counts,
+        FARM_FINGERPRINT(CONCAT(id, ':', CAST(SUM(
+          FARM_FINGERPRINT(CONCAT(CAST(target_t AS STRING), ':', CAST(y AS STRING))) >> 32
+        ) AS STRING))) AS targets_digest
       FROM panel
       WHERE %s
       GROUP BY GROUPING SETS (id, t)
@@ -54,6 +58,7 @@ final class TableScan implements ArrowReads.StreamSink {
   private final Map<Long, Long> rowsAtTime = new TreeMap<>();
   private final List<String> untimedIds = new ArrayList<>();
   private boolean hasKeylessRows;
+  private long targetsDigest;
 
   static String sql(
       SourceColumns columns, String from, Projection projection, @Nullable Integer seriesLimit) {
@@ -64,7 +69,8 @@ final class TableScan implements ArrowReads.StreamSink {
         columns.target(),
         from,
         projection.repeatsAllowed() ? "COUNT(DISTINCT panel.t)" : "COUNT(*)",
-        seriesLimit == null ? "TRUE" : Text.format(FIRST_IDS, seriesLimit));
+        seriesLimit == null ? "TRUE" : Text.format(FIRST_IDS, seriesLimit),
+        projection.lastVisibleTime());
   }
 
   @Override
@@ -74,6 +80,7 @@ final class TableScan implements ArrowReads.StreamSink {
     BigIntVector rows = numbers(batch, "n_rows");
     BigIntVector untimed = numbers(batch, "n_untimed");
     BigIntVector notCounts = numbers(batch, "n_not_counts");
+    BigIntVector digests = numbers(batch, "targets_digest");
     Spans all =
         new Spans(
             numbers(batch, "first_time"), numbers(batch, "last_time"), numbers(batch, "n_times"));
@@ -90,6 +97,7 @@ final class TableScan implements ArrowReads.StreamSink {
       } else if (untimed.get(row) > 0) {
         untimedIds.add(new String(ids.get(row), UTF_8));
       } else {
+        targetsDigest += digests.isNull(row) ? 0 : digests.get(row);
         series.add(
             new SeriesExtent(
                 new String(ids.get(row), UTF_8),
@@ -128,6 +136,7 @@ final class TableScan implements ArrowReads.StreamSink {
         series,
         new Timeline(
             rowsAtTime.keySet().stream().mapToLong(Long::longValue).toArray(),
-            rowsAtTime.values().stream().mapToLong(Long::longValue).toArray()));
+            rowsAtTime.values().stream().mapToLong(Long::longValue).toArray()),
+        targetsDigest);
   }
 }

@@ -17,9 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class FileScan {
   private static final String SCAN =
       """
-      SELECT id, t, count(*), %s, min(t), max(t), count(target_t), min(target_t), max(target_t),
-        coalesce(bool_and(v0 > 0 AND v0 = floor(v0) OR isnan(v0)), true)
-      FROM (SELECT id, t, v0, CASE WHEN NOT isnan(v0) THEN t END AS target_t FROM %s)
+      SELECT id, t, count(*), %s, min(t), max(t), count(y), min(target_t), max(target_t),
+        coalesce(bool_and(y > 0 AND y = floor(y)), true),
+        CAST(hash(id, sum(target_hash)) >> 1 AS BIGINT)
+      FROM (
+        SELECT id, t, CASE WHEN NOT isnan(v0) AND t <= %d THEN v0 END AS y,
+          CASE WHEN y IS NOT NULL THEN t END AS target_t,
+          CASE WHEN y IS NOT NULL THEN CAST(hash(t, y) >> 24 AS BIGINT) END AS target_hash
+        FROM %s)
       GROUP BY GROUPING SETS (id, t)
       ORDER BY id, t
       """;
@@ -31,6 +36,8 @@ final class FileScan {
   private final LongStream.Builder times = LongStream.builder();
   private final LongStream.Builder rowsAtTime = LongStream.builder();
 
+  private long targetsDigest;
+
   FileScan(DuckDb duck, TypedRows rows, Projection projection) {
     this.duck = duck;
     this.rows = rows;
@@ -39,9 +46,12 @@ final class FileScan {
 
   PanelScan run(@Nullable Integer seriesLimit) throws SQLException {
     String distinctTimes = projection.repeatsAllowed() ? "count(DISTINCT t)" : "count(*)";
-    duck.forEachRow(Text.format(SCAN, distinctTimes, rows.select(subset(seriesLimit))), this::add);
+    duck.forEachRow(
+        Text.format(
+            SCAN, distinctTimes, projection.lastVisibleTime(), rows.select(subset(seriesLimit))),
+        this::add);
     return new PanelScan(
-        series, new Timeline(times.build().toArray(), rowsAtTime.build().toArray()));
+        series, new Timeline(times.build().toArray(), rowsAtTime.build().toArray()), targetsDigest);
   }
 
   private String subset(@Nullable Integer limit) throws SQLException {
@@ -67,6 +77,7 @@ final class FileScan {
       return;
     }
     long targets = row.getLong(7);
+    targetsDigest += targets == 0 ? 0 : row.getLong(11);
     series.add(
         new SeriesExtent(
             id,

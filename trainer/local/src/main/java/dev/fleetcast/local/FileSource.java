@@ -88,6 +88,10 @@ public final class FileSource implements PanelSource {
     }
   }
 
+  /** Files are never copied. */
+  @Override
+  public void release(Snapshot snapshot) {}
+
   private synchronized String fingerprint() {
     List<String> current = files.stamps();
     if (!current.equals(stamps)) {

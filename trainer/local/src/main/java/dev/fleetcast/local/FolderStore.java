@@ -1,6 +1,7 @@
 package dev.fleetcast.local;
 
 import dev.fleetcast.engine.RunException;
+import dev.fleetcast.engine.Scratch;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.store.RunStore;
 import java.io.IOException;
@@ -141,6 +142,15 @@ public final class FolderStore implements RunStore {
       }
     } catch (IOException e) {
       throw failure("read", key, e);
+    }
+  }
+
+  @Override
+  public void delete(String keyOrFolder) {
+    try {
+      Scratch.deleteTree(path(keyOrFolder));
+    } catch (IOException e) {
+      throw failure("delete", keyOrFolder, e);
     }
   }
 

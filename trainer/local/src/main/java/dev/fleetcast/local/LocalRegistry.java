@@ -79,6 +79,11 @@ public final class LocalRegistry implements Registry {
   }
 
   @Override
+  public void deleteParts(String runId) {
+    Table.OF_PARTS.forEach(table -> files.delete(folder(table, runId)));
+  }
+
+  @Override
   public void query(String sql, ResultSink sink) {
     // Status rows are listed first and once, so a run published meanwhile is wholly unseen.
     List<String> statuses = files.list(Table.RUN_REGISTRY.id() + "/");

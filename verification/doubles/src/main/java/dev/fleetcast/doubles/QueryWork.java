@@ -26,6 +26,7 @@ final class QueryWork implements JobWork {
   private final JobConfigurationQuery query;
   private final JobReference reference;
   private final boolean dryRun;
+  private boolean deletes;
   private @Nullable QueryPlan admitted;
   private @Nullable ServiceError refusal;
 
@@ -72,6 +73,30 @@ final class QueryWork implements JobWork {
     }
   }
 
+  /** A DELETE is planned as the query for the rows that it keeps. */
+  private String plannedSql() {
+    var text = new SqlText(query.getQuery(), environment.clock().instant());
+    deletes = text.root.is("ASTDeleteStatement");
+    if (!deletes) {
+      return query.getQuery();
+    }
+    if (!text.root.has("where")) {
+      throw ServiceError.invalidQuery("DELETE must have a WHERE clause.");
+    }
+    return "SELECT * FROM %s WHERE (%s) IS NOT TRUE"
+        .formatted(
+            text.original(text.root.child("target_path")), text.original(text.root.child("where")));
+  }
+
+  private void keepOnly(QueryPlan plan) {
+    synchronized (warehouse) {
+      StoredTable table = plan.baseTables().get(0);
+      environment.permissions().checkTable("bigquery.tables.updateData", table.name());
+      List<List<Object>> kept = plan.evaluate().values();
+      warehouse.commit(table.name(), table.metadata(), new Rows(table.columns(), kept));
+    }
+  }
+
   private QueryPlan plan() {
     var scope =
         new QueryPlan.Scope(
@@ -81,7 +106,7 @@ final class QueryWork implements JobWork {
             parameters(),
             environment.clock().instant(),
             0);
-    var plan = new QueryPlan(query.getQuery(), scope, warehouse, environment.permissions());
+    var plan = new QueryPlan(plannedSql(), scope, warehouse, environment.permissions());
     if (!plan.isQuery()) {
       plan.enter(new DdlStatement(plan).target);
     } else if (query.getDestinationTable() != null) {
@@ -117,7 +142,13 @@ final class QueryWork implements JobWork {
           .setRowLevelSecurityStatistics(
               new RowLevelSecurityStatistics().setRowLevelSecurityApplied(true));
     }
-    if (plan.isQuery()) {
+    if (deletes) {
+      statistics.setStatementType("DELETE");
+      if (!dryRun) {
+        // Planned again, on the rows that the table has now.
+        keepOnly(plan());
+      }
+    } else if (plan.isQuery()) {
       statistics.setStatementType("SELECT").setSchema(Column.schema(plan.columns()));
       if (!dryRun) {
         store(plan);

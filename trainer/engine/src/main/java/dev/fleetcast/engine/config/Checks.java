@@ -23,6 +23,10 @@ final class Checks {
     }
   }
 
+  static void share(String key, double value) {
+    require(value >= 0 && value <= 1, key + " is " + value + ". Set it to a share from 0 to 1.");
+  }
+
   static void require(boolean holds, String causeAndFix) {
     if (!holds) {
       throw new InputException(causeAndFix);

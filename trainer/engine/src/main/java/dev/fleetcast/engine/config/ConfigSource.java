@@ -147,7 +147,7 @@ public final class ConfigSource {
 
   /** Whether the user said what to forecast, and not only where to work. */
   public boolean describesJob() {
-    return !Set.of("cloud", "compute").containsAll(tree.propertyNames());
+    return !Set.of("cloud", "compute", "operations").containsAll(tree.propertyNames());
   }
 
   /** The cloud settings, which need no source. */

@@ -1,9 +1,16 @@
 package dev.fleetcast.engine.config;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
+import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.calendar.FrequencyCode;
+import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.models.Description;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +46,9 @@ public record DataConfig(
         SnapshotMode snapshotMode,
     @Description(
             "Accept ids that differ only in spaces even where they look like one split series.")
-        boolean exactIds) {
+        boolean exactIds,
+    @Description("Hides the targets after this date or time, for a backfill.")
+        @Nullable String asOf) {
 
   public static final int MAX_HORIZON = 10_000;
 
@@ -65,7 +74,8 @@ public record DataConfig(
           null,
           null,
           SnapshotMode.AUTO,
-          false);
+          false,
+          null);
 
   /** The meaning of a date that has no row. */
   public enum GridPolicy {
@@ -119,6 +129,34 @@ public record DataConfig(
             Text.quote(tsIdCol), Text.quote(dateCol), Text.quote(targetCol)));
     if (freq != null) {
       FrequencyCode.parse(freq);
+    }
+    lastVisibleTime(asOf);
+  }
+
+  /** The time after which targets are hidden. A date counts whole. */
+  public long lastVisibleTime() {
+    return lastVisibleTime(asOf);
+  }
+
+  private static long lastVisibleTime(@Nullable String asOf) {
+    if (asOf == null) {
+      return Times.LATEST;
+    }
+    try {
+      if (asOf.length() == "2024-03-31".length()) {
+        return Times.of(LocalDate.parse(asOf).plusDays(1)) - 1;
+      }
+      Instant time =
+          DateTimeFormatter.ISO_DATE_TIME
+              .withZone(ZoneOffset.UTC)
+              .parse(asOf.replace(' ', 'T'), Instant::from);
+      return Math.multiplyExact(time.toEpochMilli(), 1_000);
+    } catch (DateTimeException | ArithmeticException e) {
+      throw new InputException(
+          "data.as_of is "
+              + Text.quote(asOf)
+              + ". Write it like 2024-03-31 or 2024-03-31T14:30:00.",
+          e);
     }
   }
 }

@@ -21,7 +21,8 @@ public record RunConfig(
     @Description("The run fails if a larger share of its series gets no forecast.")
         double maxFailedShare,
     @Description("How the work is spread.") ComputeConfig compute,
-    @Description("Where the run lives in Google Cloud.") CloudConfig cloud) {
+    @Description("Where the run lives in Google Cloud.") CloudConfig cloud,
+    @Description("Checks and retention for unattended runs.") OperationsConfig operations) {
 
   static final RunConfig DEFAULTS =
       new RunConfig(
@@ -33,7 +34,8 @@ public record RunConfig(
           OutputConfig.DEFAULTS,
           0.05,
           ComputeConfig.DEFAULTS,
-          CloudConfig.DEFAULTS);
+          CloudConfig.DEFAULTS,
+          OperationsConfig.DEFAULTS);
 
   public RunConfig {
     Checks.require(!models.isEmpty(), "models is empty. Name a model, or remove it to get auto.");
@@ -45,9 +47,7 @@ public record RunConfig(
         Text.format(
             "output.model is %s, which this run does not fit. Choose from %s.",
             output.model(), models));
-    Checks.require(
-        maxFailedShare >= 0 && maxFailedShare <= 1,
-        "max_failed_share is " + maxFailedShare + ". Set it to a share from 0 to 1.");
+    Checks.share("max_failed_share", maxFailedShare);
   }
 
   /** This config without the sections that cannot change a forecast. */
@@ -61,7 +61,8 @@ public record RunConfig(
         output,
         maxFailedShare,
         DEFAULTS.compute,
-        DEFAULTS.cloud);
+        DEFAULTS.cloud,
+        DEFAULTS.operations);
   }
 
   /** The listed models with their parameters, in the config's order. */

@@ -21,9 +21,9 @@ public final class Claim {
   private final String folder;
   private final Duration patience;
 
-  public Claim(RunStore store, String name, Duration patience) {
+  public Claim(RunStore store, String folder, Duration patience) {
     this.store = store;
-    this.folder = "claims/" + name + "/";
+    this.folder = folder;
     this.patience = patience;
   }
 

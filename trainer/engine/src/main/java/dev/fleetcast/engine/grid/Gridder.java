@@ -32,6 +32,9 @@ public final class Gridder {
   }
 
   public Gridded place(SeriesRows rows) {
+    if (data.asOf() != null) {
+      rows.hideTargetsAfter(data.lastVisibleTime());
+    }
     long first = Long.MAX_VALUE;
     long last = Long.MIN_VALUE;
     for (int row = 0; row < rows.size(); row++) {
@@ -177,6 +180,9 @@ public final class Gridder {
         if (end.isPresent() && end.getAsDouble() < (double) grid.timeAt(panelEnd + 1)) {
           return "it ended on " + Times.format((long) end.getAsDouble());
         }
+      }
+      if (lastKnown < 0 && data.asOf() != null) {
+        return "it has no value up to " + data.asOf();
       }
       Integer allowed = data.inactiveAfter();
       boolean silent = allowed != null && lastKnown >= 0 && panelEnd - lastKnown >= allowed;

@@ -26,7 +26,8 @@ public record Profile(
     long lastTime,
     int typicalLength,
     int series,
-    long rows) {
+    long rows,
+    Vitals vitals) {
 
   /** Above this share of absent dates, counts with no zero may simply leave their zeros out. */
   private static final double AMBIGUOUS_ABSENT_SHARE = 0.1;
@@ -41,8 +42,10 @@ public record Profile(
     if (targets.isEmpty()) {
       throw new InputException(
           Text.format(
-              "%s has no row with a value in column %s. Check the source and data.target_col.",
-              Text.quote(data.sourceTable()), Text.quote(data.targetCol())));
+              "%s has no row with a value in column %s%s. Check the source and data.target_col.",
+              Text.quote(data.sourceTable()),
+              Text.quote(data.targetCol()),
+              data.asOf() == null ? "" : " up to " + data.asOf()));
     }
     FrequencyInference inference =
         new FrequencyInference(
@@ -54,15 +57,17 @@ public record Profile(
             .filter(length -> length > 0)
             .sorted()
             .toArray();
+    long lastTime = targets.stream().mapToLong(Span::last).max().orElseThrow();
     Profile profile =
         new Profile(
             frequency,
             Objects.requireNonNullElse(data.seasonLength(), frequency.seasonLength()),
             targets.stream().mapToLong(Span::first).min().orElseThrow(),
-            targets.stream().mapToLong(Span::last).max().orElseThrow(),
+            lastTime,
             lengths[lengths.length / 2],
             scan.series().size(),
-            scan.series().stream().mapToLong(SeriesExtent::rows).sum());
+            scan.series().stream().mapToLong(SeriesExtent::rows).sum(),
+            Vitals.of(scan.targetsDigest(), targets, frequency, lastTime));
     if (!data.exactIds()) {
       SplitIds.refuse(scan.series(), frequency);
     }

@@ -4,6 +4,7 @@ import dev.fleetcast.engine.store.Part;
 import dev.fleetcast.engine.store.RunStore;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,16 @@ public interface Registry {
    */
   long load(String runId, Table table, List<Part> parts, RunStore store);
 
+  /** Removes a run's rows from the tables that are loaded from parts. */
+  void deleteParts(String runId);
+
+  /** The rows of a small query of our own, in which no value is NULL. */
+  default List<List<String>> rows(String sql) {
+    List<List<String>> rows = new ArrayList<>();
+    query(sql, values -> rows.add(values.stream().map(String::valueOf).toList()));
+    return rows;
+  }
+
   /** Runs a user's query, in which the tables and views need no qualifier. */
   void query(String sql, ResultSink sink);
 
@@ -39,7 +50,7 @@ public interface Registry {
       return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
     }
 
-    void columns(List<String> names);
+    default void columns(List<String> names) {}
 
     void row(List<@Nullable String> values);
   }

@@ -14,8 +14,10 @@ public enum Table {
       python_runtime STRING, bq_models STRING_ARRAY, backtest_on BOOL, decision_metric STRING,
       ensemble_strategies STRING_ARRAY, raw_config STRING*, status STRING, n_series INT64,
       n_models INT64, runtime_seconds FLOAT64, job_telemetry STRING, run_name STRING,
-      is_trial BOOL, output_model STRING, failure_reason STRING, build STRING, format_version INT64
+      is_trial BOOL, output_model STRING, failure_reason STRING, build STRING, format_version INT64,
+      as_of TIMESTAMP, targets_digest STRING, n_with_targets INT64, n_reporting INT64
       """),
+  RUN_DECISIONS("run_id STRING*, created_at TIMESTAMP*, decision STRING*, user_id STRING"),
   RUN_JOBS(
       """
       job_id STRING*, run_id STRING*, family STRING*, attempt INT64*, runtime STRING,

@@ -40,6 +40,9 @@ public final class Prepare {
         byKey(request)
             .orElseGet(
                 () -> rank.worldSize() == 1 ? create(request) : createOrAwait(request, rank));
+    if (rank.index() == 0) {
+      new RunFiles(ports.store(), manifest.runId()).noteAttempt(Times.now());
+    }
     ports
         .registry()
         .append(manifest.runId(), "running", RunRecords.status(manifest, RunStatus.RUNNING, null));
@@ -64,7 +67,7 @@ public final class Prepare {
   private Manifest createOrAwait(RunRequest request, Rank rank) {
     String key = keyOf(request);
     Manifest manifest =
-        new Claim(ports.store(), key, request.config().compute().patience())
+        new Claim(ports.store(), RunFiles.claimFolder(key), request.config().compute().patience())
             .doOrAwait(rank, () -> create(request), () -> RunFiles.find(ports.store(), key));
     return checked(manifest, request);
   }
@@ -101,13 +104,23 @@ public final class Prepare {
                   + " options or none, or use a new --run-key.",
               request.runKey(), manifest.runId()));
     }
-    ports.source().verify(manifest.snapshot());
+    // A table's snapshot may have expired, which does not matter once it has all been read.
+    if (TableName.of(manifest.config().data()).isEmpty()
+        || !new RunFiles(ports.store(), manifest.runId()).pending(manifest.chunks()).isEmpty()) {
+      ports.source().verify(manifest.snapshot());
+    }
     return manifest;
   }
 
   private Manifest create(RunRequest request) {
     Snapshot snapshot = ports.source().pin();
     RunFiles files = new RunFiles(ports.store(), request.runId(snapshot));
+    if (files.isRetired()) {
+      throw new InputException(
+          "This job on this data is run "
+              + request.runId(snapshot)
+              + ", whose results were deleted by operations.keep_runs_days. Give it another run_name.");
+    }
     Manifest manifest = files.manifest().orElseGet(() -> files.create(plan(request, snapshot)));
     if (request.runKey() == null
         || RunFiles.bind(ports.store(), request.runKey(), manifest.runId())

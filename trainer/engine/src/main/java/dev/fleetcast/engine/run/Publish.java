@@ -3,6 +3,7 @@ package dev.fleetcast.engine.run;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.Workers;
 import dev.fleetcast.engine.registry.Registry;
 import dev.fleetcast.engine.registry.Table;
 import dev.fleetcast.engine.shard.Chunk;
@@ -12,11 +13,15 @@ import dev.fleetcast.engine.store.Part;
 import dev.fleetcast.engine.store.PublishPlan;
 import dev.fleetcast.engine.store.RunFiles;
 import dev.fleetcast.engine.summary.Tally;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The last step: merges the chunks, loads the registry, and only then marks the run published. */
 public final class Publish {
+  /** A large run has thousands of markers, each a round trip to a bucket. */
+  private static final int MARKER_READERS = 16;
+
   private final Ports ports;
 
   public Publish(Ports ports) {
@@ -27,7 +32,7 @@ public final class Publish {
   public Published run(Manifest manifest) {
     requireAllChunks(manifest);
     RunFiles files = new RunFiles(ports.store(), manifest.runId());
-    List<ChunkMarker> markers = manifest.chunks().stream().map(files::marker).toList();
+    List<ChunkMarker> markers = readMarkers(files, manifest.chunks());
     Tally tally = new Tally();
     markers.forEach(marker -> tally.add(marker.tally()));
     requireEnoughForecasts(manifest, tally);
@@ -46,18 +51,14 @@ public final class Publish {
     return new Published(manifest, status, tally, plan);
   }
 
-  /** Adds a FAILED row, which a later successful attempt outranks. */
-  public void recordFailure(Manifest manifest, RuntimeException failure) {
-    String reason = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-    try {
-      ports
-          .registry()
-          .append(
-              manifest.runId(),
-              "failed-" + Digests.ofJson(reason),
-              RunRecords.status(manifest, RunStatus.FAILED, reason));
-    } catch (RuntimeException alsoFailed) {
-      failure.addSuppressed(alsoFailed);
+  /** In chunk order, so that sums do not depend on which read came back first. */
+  private static List<ChunkMarker> readMarkers(RunFiles files, List<Chunk> chunks) {
+    try (Workers<ChunkMarker> readers = new Workers<>(MARKER_READERS)) {
+      chunks.forEach(chunk -> readers.submit(() -> files.marker(chunk)));
+      return Stream.generate(readers::next)
+          .limit(chunks.size())
+          .sorted(Comparator.comparingInt(ChunkMarker::chunk))
+          .toList();
     }
   }
 

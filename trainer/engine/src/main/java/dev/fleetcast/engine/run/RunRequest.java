@@ -3,8 +3,6 @@ package dev.fleetcast.engine.run;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.source.Snapshot;
 import java.util.List;
-import java.util.Locale;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,14 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param runKey the name under which a run's processes find each other, or null for the run id
  */
 public record RunRequest(RunConfig config, boolean trial, String build, @Nullable String runKey) {
-  private static final int LONGEST_SLUG = 60;
-
   /** The run's name and a digest of all that decides its results: new data is a new run. */
   String runId(Snapshot snapshot) {
-    String words = config.runName().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
-    String slug = StringUtils.strip(StringUtils.left(words, LONGEST_SLUG), "-");
-    return (slug.isEmpty() ? "run" : slug)
-        + "-"
+    return RunId.prefix(config.runName())
         + Digests.ofJson(List.of(build, snapshot.version(), config.results(), trial));
   }
 }

@@ -1,5 +1,7 @@
 package dev.fleetcast.engine.shard;
 
+import dev.fleetcast.engine.source.Projection;
+
 /** One series' rows as they were read: in any order, with repeats and gaps. */
 public final class SeriesRows {
   private final String id;
@@ -19,6 +21,14 @@ public final class SeriesRows {
 
   public String id() {
     return id;
+  }
+
+  public void hideTargetsAfter(long time) {
+    for (int row = 0; row < times.length; row++) {
+      if (times[row] > time) {
+        values[Projection.TARGET][row] = Double.NaN;
+      }
+    }
   }
 
   public int size() {

@@ -35,4 +35,7 @@ public interface PanelSource {
    * @throws ReadExpiredException if the caller must drop the rows so far, and may read again
    */
   void read(Snapshot snapshot, IdRange ids, Consumer<RowBatch> rows);
+
+  /** Removes the copy that a snapshot has, if it is ours and still there. */
+  void release(Snapshot snapshot);
 }

@@ -14,8 +14,10 @@ import java.util.stream.Stream;
  *
  * @param values the target, then whatever else the config needs; each arrives as a double
  * @param repeatsAllowed whether a scan must count a series' different times apart from its rows
+ * @param lastVisibleTime a scan takes later targets for empty ones
  */
-public record Projection(Column id, Column time, List<Column> values, boolean repeatsAllowed) {
+public record Projection(
+    Column id, Column time, List<Column> values, boolean repeatsAllowed, long lastVisibleTime) {
   /** The position of the target in {@link #values}. */
   public static final int TARGET = 0;
 
@@ -66,7 +68,8 @@ public record Projection(Column id, Column time, List<Column> values, boolean re
         new Column(data.tsIdCol(), Role.ID),
         new Column(data.dateCol(), Role.TIME),
         List.copyOf(values),
-        data.duplicates() != DataConfig.Duplicates.FAIL);
+        data.duplicates() != DataConfig.Duplicates.FAIL,
+        data.lastVisibleTime());
   }
 
   /** The id, the time, then the values. */

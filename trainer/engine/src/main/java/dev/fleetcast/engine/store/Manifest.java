@@ -1,6 +1,9 @@
 package dev.fleetcast.engine.store;
 
+import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.backtest.FoldPlan;
+import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.grid.Profile;
 import dev.fleetcast.engine.shard.Chunk;
@@ -29,6 +32,31 @@ public record Manifest(
 
   /** The layout of the run store and the registry. */
   public static final int FORMAT_VERSION = 1;
+
+  /** The time up to which clean-up keeps what an unfinished run needs. */
+  public long resumeDeadline() {
+    return createdAt + config.operations().resumeDays() * Times.DAY;
+  }
+
+  /** How to finish this run from its parts, as a sentence. */
+  public String resumeHint() {
+    return Text.format(
+        "Until %s UTC, run --resume %s finishes it at its snapshot", deadlineText(), runId);
+  }
+
+  private String deadlineText() {
+    return Times.format(resumeDeadline() / Times.MINUTE * Times.MINUTE);
+  }
+
+  /** Refuses a run whose snapshot or parts may be gone. */
+  public void requireResumable(long now) {
+    if (now > resumeDeadline()) {
+      throw new InputException(
+          Text.format(
+              "Run %s could be resumed only until %s UTC (operations.resume_days). Start a new run.",
+              runId, deadlineText()));
+    }
+  }
 
   /** This run under a config with the same results, whose compute settings may differ. */
   public Manifest workedAs(RunConfig own) {

@@ -18,15 +18,17 @@ import org.apache.commons.lang3.StringUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** Where each of a run's records lives in the store. All but heartbeats are written once. */
+/** Where each of a run's records lives in the store. All but signs of life are written once. */
 public final class RunFiles {
   private static final Pattern KEY = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,199}");
 
   private final RunStore store;
+  private final String runId;
   private final String folder;
 
   public RunFiles(RunStore store, String runId) {
     this.store = store;
+    this.runId = runId;
     this.folder = "runs/" + runId + "/";
   }
 
@@ -34,6 +36,14 @@ public final class RunFiles {
   public static Optional<Manifest> find(RunStore store, String runKey) {
     String runId = store.read(keyPath(runKey)).map(id -> new String(id, UTF_8)).orElse(runKey);
     return new RunFiles(store, runId).manifest();
+  }
+
+  /** The manifests of the runs whose ids start so. */
+  public static List<Manifest> manifests(RunStore store, String idPrefix) {
+    return store.list("runs/").stream()
+        .filter(key -> key.startsWith("runs/" + idPrefix) && key.endsWith("/manifest.json"))
+        .flatMap(key -> new RunFiles(store, key.split("/", -1)[1]).manifest().stream())
+        .toList();
   }
 
   /** Ties a key to a run unless it is taken, and returns the run id that it leads to. */
@@ -80,6 +90,52 @@ public final class RunFiles {
   public ChunkMarker marker(Chunk chunk) {
     String key = markerKey(chunk.index());
     return parse(key, store.read(key).orElseThrow(), ChunkMarker.class);
+  }
+
+  /** Marks the run as live, so that clean-up leaves it. */
+  public void noteAttempt(long time) {
+    store.put(folder + "last-attempt", Long.toString(time).getBytes(UTF_8));
+  }
+
+  public Optional<Long> lastAttempt() {
+    return store.read(folder + "last-attempt").map(time -> Long.valueOf(new String(time, UTF_8)));
+  }
+
+  public void markCopyRemoved() {
+    store.createIfAbsent(folder + "copy-removed", new byte[0]);
+  }
+
+  public boolean isCopyRemoved() {
+    return store.read(folder + "copy-removed").isPresent();
+  }
+
+  /** A registry writes each run once, so the id of one whose results are deleted is spent. */
+  public void retireId() {
+    store.createIfAbsent("retired/" + runId, new byte[0]);
+  }
+
+  public boolean isRetired() {
+    return store.read("retired/" + runId).isPresent();
+  }
+
+  /** Goes in an order that never leaves a record naming what is gone, and that can be repeated. */
+  public void delete() {
+    for (String record : List.of("publish.json", "chunks/", "parts/", "heartbeats/")) {
+      store.delete(folder + record);
+    }
+    for (String key : store.list("keys/")) {
+      if (store.read(key).filter(id -> runId.equals(new String(id, UTF_8))).isPresent()) {
+        store.delete(claimFolder(key.substring("keys/".length())));
+        store.delete(key);
+      }
+    }
+    store.delete(claimFolder(runId));
+    store.delete(folder);
+  }
+
+  /** Where the workers of a run key settle who prepares. */
+  public static String claimFolder(String runKey) {
+    return "claims/" + runKey + "/";
   }
 
   public String partKey(Table table, Chunk chunk, String attempt) {

@@ -16,13 +16,16 @@ public interface RunStore {
    */
   byte[] createIfAbsent(String key, byte[] content);
 
-  /** Stores the content in place of what the key held. Only heartbeats are ever replaced. */
+  /** Stores the content in place of what the key held. Only signs of life are replaced. */
   void put(String key, byte[] content);
 
   Optional<byte[]> read(String key);
 
   /** The keys under a folder such as {@code runs/}, at any depth, sorted. */
   List<String> list(String folder);
+
+  /** Removes a key, or a folder such as {@code runs/a/} with all in it. It need not exist. */
+  void delete(String keyOrFolder);
 
   /** Stores a finished file under a key that only this caller uses, and may remove the file. */
   void upload(String key, Path file);

@@ -8,13 +8,32 @@ QUALIFY ROW_NUMBER() OVER (
   ORDER BY status IN ('COMPLETED', 'PARTIAL') DESC, status = 'FAILED' DESC, created_at DESC) = 1
 
 -- view v_published_runs
+-- A run is served from its snapshot's time, or a backfill's as-of time, or when it was promoted.
+WITH decisions AS (
+  SELECT run_id, decision, created_at
+  FROM ${run_decisions}
+  WHERE TRUE
+  QUALIFY ROW_NUMBER() OVER (
+    PARTITION BY run_id ORDER BY decision = 'DELETED' DESC, created_at DESC) = 1
+), runs AS (
+  SELECT
+    r.*, d.decision,
+    COALESCE(d.decision = 'PROMOTED', NOT r.is_trial) AS is_eligible,
+    CASE
+      WHEN d.decision = 'PROMOTED' THEN UNIX_MICROS(d.created_at)
+      WHEN UNIX_MICROS(r.as_of) < r.snapshot_millis * 1000 THEN UNIX_MICROS(r.as_of)
+      ELSE r.snapshot_millis * 1000
+    END AS served_from
+  FROM ${v_runs} AS r
+  LEFT JOIN decisions AS d ON d.run_id = r.run_id
+  WHERE r.status IN ('COMPLETED', 'PARTIAL') AND COALESCE(d.decision, '') != 'DELETED'
+)
 SELECT
   *,
-  NOT is_trial AND ROW_NUMBER() OVER (
-    PARTITION BY run_name, is_trial
-    ORDER BY snapshot_millis DESC, created_at DESC, run_id) = 1 AS is_current
-FROM ${v_runs}
-WHERE status IN ('COMPLETED', 'PARTIAL')
+  is_eligible AND ROW_NUMBER() OVER (
+    PARTITION BY run_name, is_eligible
+    ORDER BY served_from DESC, created_at DESC, run_id) = 1 AS is_current
+FROM runs
 
 -- view v_forecast
 -- One forecast a series, from each run name's newest snapshot.

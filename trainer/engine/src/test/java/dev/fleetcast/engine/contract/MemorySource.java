@@ -60,6 +60,9 @@ public final class MemorySource implements PanelSource {
   public void verify(Snapshot snapshot) {}
 
   @Override
+  public void release(Snapshot snapshot) {}
+
+  @Override
   public PanelScan scan(Snapshot snapshot, @Nullable Integer seriesLimit) {
     List<SeriesExtent> extents = new ArrayList<>();
     series.forEach(
@@ -75,7 +78,8 @@ public final class MemorySource implements PanelSource {
             .toArray();
     return new PanelScan(
         extents,
-        new Timeline(IntStream.range(0, days).mapToLong(MemorySource::time).toArray(), rows));
+        new Timeline(IntStream.range(0, days).mapToLong(MemorySource::time).toArray(), rows),
+        series.size());
   }
 
   @Override

@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -155,6 +156,41 @@ public abstract class PanelSourceContract {
             new SeriesExtent("empty", 1, new Span(time(2), time(2), 1), null, true),
             new SeriesExtent("fraction", 1, first, first, false),
             new SeriesExtent("zero", 1, first, first, false));
+  }
+
+  @Test
+  void digestsTheTargetsAlone() {
+    ToLongFunction<List<Row>> digest = rows -> source(rows).preview(null).targetsDigest();
+    long first = digest.applyAsLong(List.of(row("a", 0, 1.0), row("a", 1, 2.0), row("b", 0, 3.0)));
+    assertThat(
+            digest.applyAsLong(
+                List.of(
+                    row("b", 0, 3.0),
+                    row("a", 1, 2.0),
+                    row("a", 0, 1.0),
+                    row("a", 2, null),
+                    row("c", 2, null))))
+        .isEqualTo(first);
+    assertThat(
+            digest.applyAsLong(List.of(row("a", 0, 1.0), row("a", 1, 2.000001), row("b", 0, 3.0))))
+        .isNotEqualTo(first);
+    assertThat(digest.applyAsLong(List.of(row("a", 0, 2.0), row("a", 1, 1.0), row("b", 0, 3.0))))
+        .isNotEqualTo(first);
+    assertThat(digest.applyAsLong(List.of(row("b", 0, 1.0), row("b", 1, 2.0), row("a", 0, 3.0))))
+        .isNotEqualTo(first);
+  }
+
+  @Test
+  void hidesTargetsAfterTheAsOfDateFromAScan() {
+    PanelSource source =
+        source(
+            List.of(row("a", 0, 1.0), row("a", 1, 1.0), row("a", 2, 0.5), row("b", 2, 1.0)),
+            "data.as_of=2024-01-02");
+    assertThat(source.scan(source.pin(), null).series())
+        .containsExactly(
+            new SeriesExtent(
+                "a", 3, new Span(time(0), time(2), 3), new Span(time(0), time(1), 2), true),
+            new SeriesExtent("b", 1, new Span(time(2), time(2), 1), null, true));
   }
 
   @Test

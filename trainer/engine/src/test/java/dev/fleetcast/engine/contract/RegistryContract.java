@@ -5,21 +5,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.RunException;
+import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.ConfigSource;
+import dev.fleetcast.engine.operations.Cleanup;
+import dev.fleetcast.engine.operations.Decision;
+import dev.fleetcast.engine.operations.RunHistory;
 import dev.fleetcast.engine.registry.PartWriter;
 import dev.fleetcast.engine.registry.Registry;
 import dev.fleetcast.engine.run.Ports;
 import dev.fleetcast.engine.run.Prepare;
 import dev.fleetcast.engine.run.Progress;
 import dev.fleetcast.engine.run.Publish;
+import dev.fleetcast.engine.run.RunFailure;
 import dev.fleetcast.engine.run.RunRequest;
 import dev.fleetcast.engine.run.Train;
 import dev.fleetcast.engine.shard.Rank;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.store.RunStore;
-import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -61,20 +64,7 @@ public abstract class RegistryContract {
   }
 
   private List<String> query(String sql) {
-    List<String> lines = new ArrayList<>();
-    registry()
-        .query(
-            sql,
-            new Registry.ResultSink() {
-              @Override
-              public void columns(List<String> names) {}
-
-              @Override
-              public void row(List<@Nullable String> values) {
-                lines.add(String.join("|", values));
-              }
-            });
-    return lines;
+    return registry().rows(sql).stream().map(row -> String.join("|", row)).toList();
   }
 
   @BeforeEach
@@ -130,7 +120,7 @@ public abstract class RegistryContract {
                       }
                     })));
     assertThatThrownBy(() -> dying.run(run)).hasMessage("killed");
-    dying.recordFailure(run, new RunException("killed"));
+    RunFailure.record(registry(), run, new RunException("killed"));
     for (String view :
         List.of(
             "v_forecast",
@@ -143,7 +133,7 @@ public abstract class RegistryContract {
         .containsExactly("FAILED|killed");
 
     new Publish(ports(registry())).run(run);
-    dying.recordFailure(run, new RunException("a late peer"));
+    RunFailure.record(registry(), run, new RunException("a late peer"));
     assertThat(query("SELECT status FROM v_run_summary")).containsExactly("COMPLETED");
     assertThat(query("SELECT COUNT(*) FROM v_forecast")).containsExactly("6");
   }
@@ -159,6 +149,71 @@ public abstract class RegistryContract {
     new Publish(ports(registry())).run(train(true, "run_name=sales"));
     assertThat(query("SELECT run_id, COUNT(*) FROM v_forecast GROUP BY 1 ORDER BY 1"))
         .containsExactly(newer.runId() + "|9", other.runId() + "|9");
+  }
+
+  @Test
+  void promotesAndWithdraws() {
+    String older = publish().runId();
+    source.add("c", 40, day -> 5);
+    String newer = publish().runId();
+    String trial = new Publish(ports(registry())).run(train(true)).manifest().runId();
+    RunHistory history = new RunHistory(registry());
+    assertThat(history.decide(newer, Decision.WITHDRAWN).map(RunHistory.Run::id)).contains(older);
+    assertThat(history.decide(trial, Decision.PROMOTED).map(RunHistory.Run::id)).contains(trial);
+    assertThat(query("SELECT DISTINCT run_id FROM v_forecast")).containsExactly(trial);
+    assertThat(history.decide(trial, Decision.WITHDRAWN).map(RunHistory.Run::id)).contains(older);
+    assertThat(history.decide(older, Decision.WITHDRAWN)).isEmpty();
+    assertThatThrownBy(() -> history.decide("panel-0123456789ab", Decision.PROMOTED))
+        .hasMessageContaining("no published run");
+    assertThatThrownBy(() -> history.decide("x' OR '", Decision.PROMOTED))
+        .hasMessageContaining("not a run id");
+  }
+
+  private List<String> cleanUp(int daysLater, Manifest job) {
+    Cleanup cleanup =
+        new Cleanup(store(), registry(), run -> {}, Times.now() + daysLater * Times.DAY);
+    List<Cleanup.Removal> removals = cleanup.plan(job.config());
+    removals.forEach(removal -> removal.action().run());
+    assertThat(cleanup.plan(job.config())).isEmpty();
+    return removals.stream().map(Cleanup.Removal::description).toList();
+  }
+
+  @Test
+  void keepsAnUnfinishedRunUntilItsDeadlineAndPublishedForecastsForEver() {
+    Manifest published = publish();
+    source.add("c", 40, day -> 5);
+    Manifest abandoned = train(false);
+    assertThat(cleanUp(5, published)).isEmpty();
+    assertThat(cleanUp(7, published))
+        .singleElement()
+        .asString()
+        .contains(abandoned.runId(), "resume deadline");
+    assertThat(cleanUp(9_999, published))
+        .singleElement()
+        .asString()
+        .contains("working files of " + published.runId());
+    assertThat(store().list("runs/")).isEmpty();
+    assertThat(query("SELECT status FROM v_run_summary ORDER BY 1"))
+        .containsExactly("COMPLETED", "FAILED");
+    assertThat(query("SELECT COUNT(*) FROM v_forecast")).containsExactly("6");
+  }
+
+  @Test
+  void deletesOldRunsWhenAskedButNeverTheServedOneOrAnotherNames() {
+    Manifest other = publish("run_name=Panel");
+    Manifest old = publish();
+    Manifest served = publish("data.horizon=2", "operations.keep_runs_days=10");
+    assertThat(cleanUp(9, served)).isEmpty();
+    assertThat(cleanUp(11, served)).containsExactly("the published results of " + old.runId());
+    for (String table :
+        List.of("forecast_predictions", "backtest_oof", "forecast_metadata", "v_published_runs")) {
+      assertThat(query("SELECT DISTINCT run_id FROM " + table))
+          .as(table)
+          .containsExactlyInAnyOrder(other.runId(), served.runId());
+    }
+    assertThatThrownBy(this::publish)
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("another run_name");
   }
 
   @Test

@@ -74,6 +74,15 @@ public abstract class RunStoreContract {
   }
 
   @Test
+  void deletesOneKeyOrOneFolder() {
+    RunStore store = store();
+    List.of("runs/a/1", "runs/a/deep/2", "runs/ab/3", "runs/ab/34")
+        .forEach(key -> store.createIfAbsent(key, new byte[0]));
+    List.of("runs/a/", "runs/ab/3", "runs/absent", "absent/").forEach(store::delete);
+    assertThat(store.list("runs/")).containsExactly("runs/ab/34");
+  }
+
+  @Test
   void givesBackAnUploadedFile(@TempDir Path folder) throws IOException {
     byte[] content = new byte[3_000_000];
     new Random(1).nextBytes(content);

@@ -26,7 +26,8 @@ class GridderTest {
 
   /** The panel ends on day 7. */
   private static final Profile PANEL =
-      new Profile(new FixedStep(Times.DAY), 7, START, START + 7 * Times.DAY, 8, 2, 16);
+      new Profile(
+          new FixedStep(Times.DAY), 7, START, START + 7 * Times.DAY, 8, 2, 16, new Vitals(0, 2, 2));
 
   private static SeriesRows rows(double[] days, double[]... values) {
     return new SeriesRows(

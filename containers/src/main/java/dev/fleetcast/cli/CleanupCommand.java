@@ -1,0 +1,143 @@
+package dev.fleetcast.cli;
+
+import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.Json;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.calendar.Times;
+import dev.fleetcast.engine.config.ConfigSource;
+import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.operations.Cleanup;
+import dev.fleetcast.engine.registry.Registry;
+import dev.fleetcast.engine.run.RunFailure;
+import dev.fleetcast.engine.store.Manifest;
+import dev.fleetcast.engine.store.RunFiles;
+import dev.fleetcast.local.DuckDb;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+    name = "cleanup",
+    description =
+        "Removes what finished and abandoned runs no longer need: of one job, or of all in the store.")
+final class CleanupCommand implements Runnable {
+  @SuppressWarnings("NullAway.Init")
+  @Spec
+  CommandSpec spec;
+
+  @Mixin ConfigOptions options = new ConfigOptions();
+  @Mixin StoreOption store = new StoreOption();
+
+  @Option(
+      names = "--run-key",
+      paramLabel = "KEY",
+      description = "Cleans up the job that this run belongs to.")
+  @Nullable String runKey;
+
+  @Option(
+      names = "--final-status",
+      paramLabel = "JSON",
+      description = "A pipeline's final status; a failure is recorded for the run of --run-key.")
+  @Nullable String finalStatus;
+
+  @Option(names = "--dry-run", description = "Lists what would be removed.")
+  boolean dryRun;
+
+  @Override
+  public void run() {
+    ConfigSource given = options.read();
+    try (DuckDb duck = new DuckDb(1);
+        Adapters adapters = new Adapters(duck, given.cloud(), store.location)) {
+      int removed = 0;
+      for (RunConfig job : jobs(given, adapters)) {
+        Cleanup cleanup =
+            new Cleanup(
+                adapters.store(),
+                adapters.registry(job.cloud()),
+                run ->
+                    adapters
+                        .source(given.describesJob() ? run.config() : given.over(run.config()))
+                        .release(run.snapshot()),
+                Times.now());
+        for (Cleanup.Removal removal : cleanup.plan(job)) {
+          if (!dryRun) {
+            removal.action().run();
+          }
+          say((dryRun ? "Would remove " : "Removed ") + removal.description());
+          removed++;
+        }
+      }
+      if (removed == 0) {
+        say("Nothing to remove");
+      }
+    }
+  }
+
+  /** The configs whose retention settings apply: the one given, or else those that runs stored. */
+  private Collection<RunConfig> jobs(ConfigSource given, Adapters adapters) {
+    if (finalStatus != null && runKey == null) {
+      throw new InputException("--final-status describes one run. Give its --run-key too.");
+    }
+    if (runKey == null && given.describesJob()) {
+      return List.of(given.resolve());
+    }
+    List<Manifest> runs =
+        runKey == null
+            ? RunFiles.manifests(adapters.store(), "")
+            : RunFiles.find(adapters.store(), runKey).stream().toList();
+    Map<String, RunConfig> newestByName = new TreeMap<>();
+    for (Manifest run :
+        runs.stream().sorted(Comparator.comparingLong(Manifest::createdAt)).toList()) {
+      RunConfig job = given.over(run.config());
+      newestByName.put(job.runName(), job);
+      if (finalStatus != null && !dryRun) {
+        recordFailure(run, adapters.registry(job.cloud()), finalStatus);
+      }
+    }
+    return newestByName.values();
+  }
+
+  private void recordFailure(Manifest run, Registry registry, String json) {
+    JsonNode status;
+    try {
+      status = Json.MAPPER.readTree(json);
+    } catch (JacksonException e) {
+      throw new InputException(
+          "--final-status is "
+              + Text.quote(json)
+              + ". Give the JSON that Vertex AI Pipelines passes.",
+          e);
+    }
+    String state = status.path("state").asString("");
+    if (!state.equals("SUCCEEDED")) {
+      RunFailure.recordUnlessEnded(
+          registry,
+          run,
+          "The pipeline ended as "
+              + state
+              + ". "
+              + status.path("error").path("message").asString(""));
+      say(
+          "The pipeline of run "
+              + run.runId()
+              + " ended as "
+              + Text.printable(state)
+              + ". "
+              + run.resumeHint());
+    }
+  }
+
+  private void say(String sentence) {
+    spec.commandLine().getOut().println(sentence + ".");
+  }
+}
