@@ -128,5 +128,134 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- With app: target/fleetcast-VERSION.tar.gz, which needs only a Java runtime. -->
+      <id>archive</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <configuration>
+              <descriptors>
+                <descriptor>archive.xml</descriptor>
+              </descriptors>
+              <finalName>fleetcast-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- With app: pushes the image that -Dimage names. -Dimage.goal=buildTar writes a file instead. -->
+      <id>image</id>
+      <properties>
+        <image.goal>build</image.goal>
+        <!-- A base needs Java 25, sh, coreutils, and the libstdc++ that DuckDB links to. -->
+        <image.base>eclipse-temurin:25-jre-noble</image.base>
+        <image.home>/opt/fleetcast</image.home>
+        <jib.disableUpdateChecks>true</jib.disableUpdateChecks>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <configuration>
+              <from>
+                <image>${image.base}</image>
+              </from>
+              <container>
+                <entrypoint>${image.home}/fleetcast</entrypoint>
+                <user>65532:65532</user>
+                <workingDirectory>/tmp</workingDirectory>
+                <environment>
+                  <HOME>/tmp</HOME>
+                  <!-- The other half is for DuckDB, Arrow and the machine's own agents. -->
+                  <FLEETCAST_JAVA_OPTS>-XX:MaxRAMPercentage=50</FLEETCAST_JAVA_OPTS>
+                </environment>
+                <labels>
+                  <org.opencontainers.image.title>Fleetcast</org.opencontainers.image.title>
+                  <org.opencontainers.image.version>${project.version}</org.opencontainers.image.version>
+                </labels>
+                <appRoot>/unused</appRoot>
+              </container>
+              <!-- Each path is a layer, so a change to our code pushes only our jars. -->
+              <extraDirectories>
+                <paths>
+                  <path>
+                    <from>${app.lib}</from>
+                    <into>${image.home}/lib</into>
+                    <includes>*.jar,libduckdb_java.so_linux_amd64</includes>
+                    <excludes>fleetcast-*.jar</excludes>
+                  </path>
+                  <path>
+                    <from>${app.lib}</from>
+                    <into>${image.home}/lib</into>
+                    <includes>fleetcast-*.jar</includes>
+                  </path>
+                  <path>
+                    <from>${project.basedir}/..</from>
+                    <into>${image.home}</into>
+                    <includes>fleetcast,LICENSE</includes>
+                  </path>
+                  <path>
+                    <from>${project.basedir}</from>
+                    <into>${image.home}</into>
+                    <includes>jvm.options</includes>
+                  </path>
+                </paths>
+                <permissions>
+                  <permission>
+                    <file>${image.home}/fleetcast</file>
+                    <mode>755</mode>
+                  </permission>
+                </permissions>
+              </extraDirectories>
+              <!-- Drops Jib's own class path: the build id is a digest of the launcher's jars. -->
+              <pluginExtensions>
+                <pluginExtension>
+                  <implementation>com.google.cloud.tools.jib.maven.extension.layerfilter.JibLayerFilterExtension</implementation>
+                  <configuration implementation="com.google.cloud.tools.jib.maven.extension.layerfilter.Configuration">
+                    <filters>
+                      <filter>
+                        <glob>/unused/**</glob>
+                      </filter>
+                    </filters>
+                  </configuration>
+                </pluginExtension>
+              </pluginExtensions>
+            </configuration>
+            <dependencies>
+              <dependency>
+                <groupId>com.google.cloud.tools</groupId>
+                <artifactId>jib-layer-filter-extension-maven</artifactId>
+                <version>0.3.0</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>${image.goal}</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
