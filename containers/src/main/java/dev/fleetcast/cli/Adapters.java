@@ -6,6 +6,7 @@ import dev.fleetcast.bigquery.BigQueryRegistry;
 import dev.fleetcast.bigquery.BigQuerySource;
 import dev.fleetcast.bigquery.BucketStore;
 import dev.fleetcast.bigquery.GoogleCloud;
+import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.config.CloudConfig;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.config.TableName;
@@ -86,7 +87,7 @@ final class Adapters implements AutoCloseable {
   }
 
   static String flag(String name, String value) {
-    return " " + name + " '" + value.replace("'", "'\\''") + "'";
+    return " " + name + " " + Text.shellQuote(value);
   }
 
   private String location() {

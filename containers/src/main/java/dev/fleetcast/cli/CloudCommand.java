@@ -28,6 +28,7 @@ abstract class CloudCommand implements Runnable {
         ScheduleCommand.class,
         StatusCommand.class,
         CancelCommand.class,
+        DoctorCommand.class,
         LaunchCommand.class,
         RequireCompletedCommand.class);
   }

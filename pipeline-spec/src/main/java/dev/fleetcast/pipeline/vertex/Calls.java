@@ -2,6 +2,7 @@ package dev.fleetcast.pipeline.vertex;
 
 import com.google.api.gax.rpc.ApiException;
 import com.google.api.gax.rpc.StatusCode.Code;
+import dev.fleetcast.engine.DeniedException;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
@@ -83,10 +84,9 @@ final class Calls {
       case UNAUTHENTICATED ->
           new InputException(cause + "Run gcloud auth application-default login.", e);
       case PERMISSION_DENIED ->
-          new InputException(
-              cause
-                  + "The caller needs roles/aiplatform.user, and roles/iam.serviceAccountUser on the account that the run uses.",
-              e);
+          DeniedException.of(
+              cause,
+              "The caller needs roles/aiplatform.user, and roles/iam.serviceAccountUser on the account that the run uses.");
       case NOT_FOUND ->
           new InputException(cause + "Check the name, and cloud.project and cloud.region.", e);
       case INVALID_ARGUMENT, FAILED_PRECONDITION ->

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.api.gax.core.FixedCredentialsProvider;
 import com.google.api.gax.core.NoCredentialsProvider;
+import com.google.api.gax.grpc.GrpcCallContext;
 import com.google.api.gax.retrying.RetrySettings;
 import com.google.api.gax.rpc.ClientSettings;
 import com.google.api.gax.rpc.StatusCode.Code;
@@ -11,6 +12,7 @@ import com.google.api.gax.rpc.UnaryCallSettings;
 import com.google.auth.Credentials;
 import com.google.cloud.aiplatform.v1.JobServiceClient;
 import com.google.cloud.aiplatform.v1.JobServiceSettings;
+import com.google.cloud.aiplatform.v1.ListCustomJobsRequest;
 import com.google.cloud.aiplatform.v1.PipelineServiceClient;
 import com.google.cloud.aiplatform.v1.PipelineServiceSettings;
 import com.google.cloud.aiplatform.v1.ScheduleServiceClient;
@@ -114,6 +116,17 @@ public final class Vertex implements AutoCloseable {
 
   public Place place() {
     return place;
+  }
+
+  /** Makes one call that changes nothing, and does not repeat it. */
+  public void probe(Duration limit) {
+    var request =
+        ListCustomJobsRequest.newBuilder().setParent(place.parent()).setPageSize(1).build();
+    var once =
+        GrpcCallContext.createDefault().withTimeoutDuration(limit).withRetryableCodes(Set.of());
+    Calls.explained(
+        "list the jobs in " + place.parent(),
+        () -> jobs.listCustomJobsCallable().call(request, once));
   }
 
   public Runs runs() {

@@ -48,7 +48,7 @@ public final class Catalog {
   }
 
   /** Refuses a place that {@code cloud.region} rules out. A multi-region suits its regions. */
-  void requireInRegion(String what, String location) {
+  public void requireInRegion(String what, String location) {
     String region = cloud.config().region();
     String within =
         location.equalsIgnoreCase("EU") ? "europe-" : location.toLowerCase(Locale.ROOT) + "-";

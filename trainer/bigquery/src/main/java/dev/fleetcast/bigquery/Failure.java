@@ -6,6 +6,7 @@ import com.google.api.client.http.HttpResponseException;
 import com.google.api.gax.rpc.ApiException;
 import com.google.api.services.bigquery.model.ErrorProto;
 import com.google.cloud.storage.StorageException;
+import dev.fleetcast.engine.DeniedException;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
@@ -139,8 +140,7 @@ public record Failure(Kind kind, String message) {
       case CONFLICT -> new RunException(cause + "Run the same command again.");
       case SESSION_EXPIRED -> new ReadExpiredException(words);
       case UNAUTHENTICATED -> new RunException(cause + GoogleCloud.SIGN_IN);
-      case DENIED ->
-          new InputException(cause + "The run's identity needs " + action.access() + ".");
+      case DENIED -> DeniedException.of(cause, "The run's identity needs " + action.access() + ".");
       case NOT_FOUND ->
           new InputException(cause + "Check the name, and cloud.project and cloud.region.");
       case INVALID -> new InputException(cause + fixForInvalid());

@@ -84,19 +84,24 @@ public final class GoogleCloud implements AutoCloseable {
 
   private Bigquery newBigQuery(Patience waits) {
     String url = requireNonNullElse(config.endpoints().bigquery(), Bigquery.DEFAULT_ROOT_URL);
-    HttpRequestInitializer signer =
-        isPlain(url) ? request -> {} : new HttpCredentialsAdapter(credentials());
-    int timeout = (int) waits.reply().toMillis();
-    HttpRequestInitializer initializer =
-        request -> {
-          signer.initialize(request);
-          request.setConnectTimeout(timeout).setReadTimeout(timeout);
-        };
     return new Bigquery.Builder(
-            new NetHttpTransport(), GsonFactory.getDefaultInstance(), initializer)
+            new NetHttpTransport(), GsonFactory.getDefaultInstance(), initializer(url, waits))
         .setRootUrl(url)
         .setApplicationName("fleetcast")
         .build();
+  }
+
+  /**
+   * Signs a request to this address, unless it is plain HTTP, and limits the wait for its reply.
+   */
+  HttpRequestInitializer initializer(String url, Patience waits) {
+    HttpRequestInitializer signer =
+        isPlain(url) ? request -> {} : new HttpCredentialsAdapter(credentials());
+    int timeout = (int) waits.reply().toMillis();
+    return request -> {
+      signer.initialize(request);
+      request.setConnectTimeout(timeout).setReadTimeout(timeout);
+    };
   }
 
   /** Sends each request once, like {@link #bigQuery}. */
@@ -162,7 +167,8 @@ public final class GoogleCloud implements AutoCloseable {
     return storage;
   }
 
-  private static boolean isPlain(@Nullable String url) {
+  /** Whether an endpoint is called without credentials. */
+  public static boolean isPlain(@Nullable String url) {
     return url != null && url.startsWith("http://");
   }
 

@@ -28,15 +28,18 @@ public final class Staging {
     this.dataset = dataset;
   }
 
+  public static String datasetName(CloudConfig config, TableName source) {
+    return requireNonNullElse(
+        config.stagingDataset(),
+        requireNonNullElse(config.dataset(), source.dataset()) + "_staging");
+  }
+
   /** Finds or creates the staging dataset for a source, in the source's location. */
   public static Staging open(
       GoogleCloud cloud, TableName source, String location, String identity) {
     CloudConfig config = cloud.config();
     String project = BigQuerySource.billedProject(config, source);
-    String name =
-        requireNonNullElse(
-            config.stagingDataset(),
-            requireNonNullElse(config.dataset(), source.dataset()) + "_staging");
+    String name = datasetName(config, source);
     Catalog catalog = new Catalog(cloud, cloud.patience());
     Dataset dataset =
         catalog
@@ -50,13 +53,19 @@ public final class Staging {
                             .setLocation(location)
                             .setDefaultTableExpirationMs(LIFETIME.toMillis())
                             .setAccess(List.of(owner(identity)))));
-    if (!dataset.getLocation().equalsIgnoreCase(location)) {
+    requireBeside(source, location, project + "." + name, dataset.getLocation());
+    return new Staging(cloud, project, name, location);
+  }
+
+  /** Refuses a staging dataset that was found away from the source's location. */
+  public static void requireBeside(
+      TableName source, String location, String dataset, String found) {
+    if (!found.equalsIgnoreCase(location)) {
       throw new InputException(
           Text.format(
-              "The staging dataset %s.%s is in the location %s, but %s is in %s. Set cloud.staging_dataset to a dataset there, or to a new name.",
-              project, name, dataset.getLocation(), source, location));
+              "The staging dataset %s is in the location %s, but %s is in %s. Set cloud.staging_dataset to a dataset there, or to a new name.",
+              dataset, found, source, location));
     }
-    return new Staging(cloud, project, name, location);
   }
 
   /** Naming an owner replaces the default access, which lets every viewer of the project read. */

@@ -19,6 +19,11 @@ public final class Text {
     return String.format(Locale.ROOT, template, values);
   }
 
+  /** One word of a command that a user will paste into a POSIX shell. */
+  public static String shellQuote(String word) {
+    return "'" + word.replace("'", "'\\''") + "'";
+  }
+
   /** A user's value as messages show it. */
   public static String quote(String value) {
     return '"' + StringUtils.abbreviateMiddle(printable(value), "...", LONGEST_QUOTE) + '"';

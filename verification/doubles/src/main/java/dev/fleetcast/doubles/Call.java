@@ -31,7 +31,24 @@ public enum Call {
   /** Any cancel, delete, update, pause or resume on Vertex AI. */
   VERTEX_UPDATE,
   /** Any call that gcloud makes to Vertex AI. */
-  VERTEX_REST;
+  VERTEX_REST,
+  PROJECT_PERMISSIONS,
+  SERVICE_ACCOUNT_PERMISSIONS,
+  /** A repository, tag or version. */
+  IMAGE_GET;
+
+  String api() {
+    String service =
+        switch (this) {
+          case CREATE_READ_SESSION, READ_ROWS -> "bigquerystorage";
+          case PROJECT_PERMISSIONS -> "cloudresourcemanager";
+          case SERVICE_ACCOUNT_PERMISSIONS -> "iam";
+          case IMAGE_GET -> "artifactregistry";
+          default ->
+              isStorage() ? "storage" : isGrpc() || this == VERTEX_REST ? "aiplatform" : "bigquery";
+        };
+    return service + ".googleapis.com";
+  }
 
   boolean isGrpc() {
     return this == CREATE_READ_SESSION

@@ -36,9 +36,11 @@ public final class CloudDouble implements AutoCloseable {
   private final Buckets buckets = new Buckets(environment.clock());
   private final Jobs jobs = new Jobs(environment, warehouse, buckets);
   private final ExecutorService threads = Environment.daemonThreads("cloud-double");
+  private final AdminApi adminApi = new AdminApi(environment.permissions());
   private final ReadSessions sessions;
   private final HttpService bigQuery;
   private final HttpService storage;
+  private final HttpService admin;
   private final Server read;
 
   private CloudDouble(long seed) throws IOException {
@@ -57,6 +59,8 @@ public final class CloudDouble implements AutoCloseable {
     storage = new HttpService(environment.faults(), threads);
     new ObjectApi(environment, buckets).register(storage);
     new UploadApi(environment, buckets).register(storage);
+    admin = new HttpService(environment.faults(), threads);
+    adminApi.register(admin);
     read =
         NettyServerBuilder.forAddress(HttpService.freeLoopbackPort())
             .executor(threads)
@@ -88,6 +92,11 @@ public final class CloudDouble implements AutoCloseable {
     return storage.endpoint();
   }
 
+  /** Resource Manager, IAM and Artifact Registry, as {@code http://127.0.0.1:port}. */
+  public String adminEndpoint() {
+    return admin.endpoint();
+  }
+
   /** As {@code 127.0.0.1:port}, in plaintext. */
   public String readEndpoint() {
     return HOST + ":" + read.getPort();
@@ -116,7 +125,7 @@ public final class CloudDouble implements AutoCloseable {
 
   /**
    * Denies an IAM permission on {@code project}, {@code project.dataset}, {@code
-   * project.dataset.table}, {@code gs://bucket} or a policy tag.
+   * project.dataset.table}, {@code gs://bucket}, a service account or a policy tag.
    */
   public void deny(String permission, String resource) {
     environment.permissions().deny(permission, resource);
@@ -125,6 +134,15 @@ public final class CloudDouble implements AutoCloseable {
   /** Takes back a denial. */
   public void allow(String permission, String resource) {
     environment.permissions().allow(permission, resource);
+  }
+
+  public void createServiceAccount(String email) {
+    adminApi.add("projects/-/serviceAccounts/" + email);
+  }
+
+  /** Adds an Artifact Registry repository, tag or version, by its resource name. */
+  public void createArtifact(String name) {
+    adminApi.add(name);
   }
 
   public void createBucket(String name, String location) {
@@ -239,6 +257,7 @@ public final class CloudDouble implements AutoCloseable {
     read.shutdownNow();
     bigQuery.close();
     storage.close();
+    admin.close();
     threads.shutdown();
   }
 

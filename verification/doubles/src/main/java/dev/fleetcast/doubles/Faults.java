@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -19,6 +20,7 @@ public final class Faults {
   private final Map<Call, Deque<Fault>> scripted = new EnumMap<>(Call.class);
   private final Map<Call, Random> dice = new EnumMap<>(Call.class);
   private final List<Strike> struck = new ArrayList<>();
+  private final Map<String, Barrier> barriers = new HashMap<>();
   private double chance;
   private int randomFaultsLeft;
   private int runningPolls;
@@ -54,8 +56,23 @@ public final class Faults {
     return this;
   }
 
-  /** Cancels every fault that has not struck yet. */
+  /** Refuses every call to an API, such as {@code bigquery.googleapis.com}. */
+  public synchronized Faults block(String api, Barrier barrier) {
+    barriers.put(api, barrier);
+    return this;
+  }
+
+  /** Throws if the call being served meets a barrier. */
+  public synchronized void checkOpen(Call call) {
+    Barrier barrier = barriers.get(call.api());
+    if (barrier != null) {
+      throw barrier.refusal(call.api());
+    }
+  }
+
+  /** Cancels every barrier, and every fault that has not struck yet. */
   public synchronized void clear() {
+    barriers.clear();
     scripted.clear();
     randomFaultsLeft = 0;
     runningPolls = 0;

@@ -80,6 +80,7 @@ public final class HttpService implements AutoCloseable {
       return Reply.error(refusal(fault));
     }
     try {
+      faults.checkOpen(route.call());
       Reply reply = route.handler().apply(request);
       return fault == null ? reply : null;
     } catch (ServiceError e) {

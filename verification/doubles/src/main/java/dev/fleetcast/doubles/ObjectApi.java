@@ -25,6 +25,7 @@ final class ObjectApi {
   void register(HttpService http) {
     String object = "/storage/v1/b/{}/o/(.+)";
     http.route("GET", "/storage/v1/b/{}", Call.BUCKET_GET, this::bucket);
+    http.route("GET", "/storage/v1/b/{}/iam/testPermissions", Call.BUCKET_GET, this::permissions);
     http.route("GET", "/storage/v1/b/{}/o", Call.OBJECT_LIST, this::list);
     http.route("GET", "(?:/download)?" + object, Call.OBJECT_GET, this::get);
     http.route("DELETE", object, Call.OBJECT_DELETE, this::delete);
@@ -40,6 +41,13 @@ final class ObjectApi {
     if (request.query().keySet().stream().anyMatch(name -> name.endsWith("NotMatch"))) {
       throw ServiceError.unsupported("NotMatch preconditions");
     }
+  }
+
+  private Reply permissions(Request request) {
+    buckets.location(request.path(0));
+    return environment
+        .permissions()
+        .test(List.of(request.parameter("permissions").split(",")), "gs://" + request.path(0));
   }
 
   private Reply bucket(Request request) {

@@ -1,6 +1,8 @@
 package dev.fleetcast.doubles;
 
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -24,6 +26,13 @@ public final class Permissions {
             denial ->
                 denial.permission().equals(permission)
                     && (resource + ".").startsWith(denial.resource() + "."));
+  }
+
+  /** The reply to testIamPermissions: those that the caller has, and no list if it has none. */
+  Reply test(List<String> asked, String resource) {
+    List<String> held =
+        asked.stream().filter(permission -> !isDenied(permission, resource)).toList();
+    return Reply.json(held.isEmpty() ? Map.of() : Map.of("permissions", held));
   }
 
   void checkProject(String permission, String project) {

@@ -160,6 +160,10 @@ final class QueryWork implements JobWork {
         statistics.setDdlOperationPerformed(
             ddl.run(warehouse, new TableWriter(environment, warehouse), environment.permissions()));
         query.setDestinationTable(ddl.target.reference());
+      } else if (ddl.type().startsWith("CREATE")) {
+        environment
+            .permissions()
+            .checkDataset("bigquery.tables.create", ddl.target.project(), ddl.target.dataset());
       }
     }
   }

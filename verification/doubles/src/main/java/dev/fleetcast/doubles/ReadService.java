@@ -33,6 +33,7 @@ final class ReadService extends BigQueryReadGrpc.BigQueryReadImplBase {
       return;
     }
     try {
+      environment.faults().checkOpen(Call.CREATE_READ_SESSION);
       reply.onNext(sessions.create(request));
       reply.onCompleted();
     } catch (ServiceError e) {

@@ -41,9 +41,10 @@ public record Request(
     Map<String, String> query = new HashMap<>();
     for (String pair : Splitter.on('&').omitEmptyStrings().split(parameters)) {
       String[] sides = pair.split("=", 2);
-      query.put(
+      query.merge(
           URLDecoder.decode(sides[0], UTF_8),
-          sides.length == 1 ? "" : URLDecoder.decode(sides[1], UTF_8));
+          sides.length == 1 ? "" : URLDecoder.decode(sides[1], UTF_8),
+          (earlier, repeated) -> earlier + "," + repeated);
     }
     return new Request(
         method, exchange.getRequestURI().getRawPath(), query, headers, body, List.of());

@@ -1,7 +1,7 @@
 package dev.fleetcast.engine.config;
 
 import dev.fleetcast.models.Description;
-import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +48,7 @@ public record CloudConfig(
           null,
           Map.of(),
           List.of(),
-          new Endpoints(null, null, null, null));
+          new Endpoints(null, null, null, null, null, null, null));
 
   private static final String EMAIL = "[\\w.%+'-]+@[\\w.-]+";
   private static final int MOST_EMAILS = 3;
@@ -61,7 +61,25 @@ public record CloudConfig(
       @Description("The BigQuery API's URL.") @Nullable String bigquery,
       @Description("The BigQuery Storage Read API's URL.") @Nullable String bigqueryStorage,
       @Description("The Cloud Storage API's URL.") @Nullable String storage,
-      @Description("The Vertex AI API's URL.") @Nullable String vertex) {}
+      @Description("The Vertex AI API's URL.") @Nullable String vertex,
+      @Description("The Artifact Registry API's URL, for doctor.")
+          @Nullable String artifactRegistry,
+      @Description("The Resource Manager API's URL, for doctor.") @Nullable String resourceManager,
+      @Description("The IAM API's URL, for doctor.") @Nullable String iam) {
+
+    /** Each URL by its key, or null where it is Google's own. */
+    public Map<String, @Nullable String> byKey() {
+      Map<String, @Nullable String> urls = new LinkedHashMap<>();
+      urls.put("bigquery", bigquery);
+      urls.put("bigquery_storage", bigqueryStorage);
+      urls.put("storage", storage);
+      urls.put("vertex", vertex);
+      urls.put("artifact_registry", artifactRegistry);
+      urls.put("resource_manager", resourceManager);
+      urls.put("iam", iam);
+      return urls;
+    }
+  }
 
   public CloudConfig {
     Checks.shape("cloud.project", project, TableName.PROJECT, "my-project");
@@ -100,9 +118,7 @@ public record CloudConfig(
       Checks.shape(
           "An address in cloud.notify_emails", String.valueOf(address), EMAIL, "me@example.com");
     }
-    for (String url :
-        Arrays.asList(
-            endpoints.bigquery, endpoints.bigqueryStorage, endpoints.storage, endpoints.vertex)) {
+    for (String url : endpoints.byKey().values()) {
       Checks.shape("An address in cloud.endpoints", url, "https?://[^/\\s]+/?", "https://host:443");
     }
   }

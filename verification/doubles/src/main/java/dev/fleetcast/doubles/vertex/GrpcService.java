@@ -6,6 +6,7 @@ import com.google.protobuf.Message;
 import dev.fleetcast.doubles.Call;
 import dev.fleetcast.doubles.Environment;
 import dev.fleetcast.doubles.Fault;
+import dev.fleetcast.doubles.ServiceError;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
@@ -93,6 +94,11 @@ final class GrpcService {
     Fault fault = environment.faults().draw(call);
     if (fault != null && fault != Fault.LOST_REPLY) {
       throw fault.grpcError();
+    }
+    try {
+      environment.faults().checkOpen(call);
+    } catch (ServiceError barred) {
+      throw Refusal.of(Status.PERMISSION_DENIED, String.valueOf(barred.getMessage()));
     }
     String resource =
         request instanceof UpdateScheduleRequest update

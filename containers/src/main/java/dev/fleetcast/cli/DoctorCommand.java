@@ -1,0 +1,15 @@
+package dev.fleetcast.cli;
+
+import dev.fleetcast.cli.doctor.Doctor;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "doctor",
+    description =
+        "Checks that Google Cloud is ready for a config, and prints the command that fixes each fault.")
+final class DoctorCommand extends CloudCommand {
+  @Override
+  public void run() {
+    Doctor.examine(config.read().resolve(), out());
+  }
+}
