@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.RunException;
 import java.io.PrintWriter;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -16,24 +17,25 @@ import picocli.CommandLine.ScopeType;
     description = "Forecasts every series of a long table (id, time, target).",
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
-    scope = ScopeType.INHERIT,
-    subcommands = {
-      RunCommand.class,
-      PrepareCommand.class,
-      TrainCommand.class,
-      PublishCommand.class,
-      PlanCommand.class,
-      QueryCommand.class,
-      DecisionCommand.Promote.class,
-      DecisionCommand.Withdraw.class,
-      CleanupCommand.class,
-      ModelsCommand.class,
-      SampleCommand.class,
-      SchemaCommand.class
-    })
+    scope = ScopeType.INHERIT)
 public final class Main {
   private static final int BAD_INPUT = 2;
   private static final int FAILURE = 1;
+
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          PrepareCommand.class,
+          TrainCommand.class,
+          PublishCommand.class,
+          PlanCommand.class,
+          QueryCommand.class,
+          DecisionCommand.Promote.class,
+          DecisionCommand.Withdraw.class,
+          CleanupCommand.class,
+          ModelsCommand.class,
+          SampleCommand.class,
+          SchemaCommand.class);
 
   private Main() {}
 
@@ -63,11 +65,16 @@ public final class Main {
     }
   }
 
+  /** Picocli is slow to read a command's options, so it gets only the one that was named. */
   private static CommandLine commandLine(String[] args) {
     CommandLine line = new CommandLine(new Main());
-    if (args.length == 0 || !line.getSubcommands().containsKey(args[0])) {
-      CloudCommand.all().forEach(line::addSubcommand);
+    for (Class<?> command : COMMANDS) {
+      if (args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0])) {
+        return line.addSubcommand(command);
+      }
     }
+    COMMANDS.forEach(line::addSubcommand);
+    CloudCommand.all().forEach(line::addSubcommand);
     return line;
   }
 

@@ -14,6 +14,6 @@ public interface Progress {
   /** A step or a finding, as a sentence. */
   void note(String sentence);
 
-  /** This worker has committed {@code done} of its {@code total} series. */
+  /** This worker has trained {@code done} of its {@code total} series. */
   void trained(long done, long total);
 }

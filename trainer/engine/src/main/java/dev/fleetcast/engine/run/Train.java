@@ -99,25 +99,25 @@ public final class Train {
         new IdRange(chunks.get(0).ids().first(), chunks.get(chunks.size() - 1).ids().last());
     int valueColumns = Projection.of(manifest.config().data()).values().size();
     long budget = Math.min(MOST_BUFFERED_BYTES, Runtime.getRuntime().maxMemory() / 4);
+    Backlog backlog =
+        new Backlog(2 * threads, chunks.stream().mapToLong(Chunk::series).sum(), progress);
     try (ChunkTrainer trainer =
             new ChunkTrainer(manifest, ports, workerId, steps::incrementAndGet);
         Workers<ChunkMarker> workers = new Workers<>(threads);
         ShardBuffer shard =
             new ShardBuffer(
-                chunks, valueColumns, budget, rows -> workers.submit(() -> trainer.train(rows)))) {
+                chunks,
+                valueColumns,
+                budget,
+                rows -> workers.submit(backlog.admit(rows.chunk(), () -> trainer.train(rows))))) {
       ports
           .source()
           .read(manifest.snapshot(), ids, shard.andThen(batch -> steps.incrementAndGet()));
       // Only now is it certain that no chunk has further rows, so commits wait until here.
       shard.requireComplete();
       RunFiles files = new RunFiles(ports.store(), manifest.runId());
-      long total = chunks.stream().mapToLong(Chunk::series).sum();
-      long done = 0;
       for (int i = 0; i < chunks.size(); i++) {
-        ChunkMarker marker = workers.next();
-        files.commit(marker);
-        done += manifest.chunks().get(marker.chunk()).series();
-        progress.trained(done, total);
+        files.commit(workers.next());
       }
     }
   }

@@ -1,0 +1,54 @@
+package dev.fleetcast.engine.run;
+
+import dev.fleetcast.engine.shard.Chunk;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/**
+ * The chunks that are read but not yet trained. At first it holds the reader to the fitters' pace,
+ * so a short run buffers next to nothing. Then it lets go, since no chunk can be committed until
+ * the read has ended, and a long run must not risk all of its work.
+ */
+final class Backlog {
+  private static final Duration PACED = Duration.ofSeconds(10);
+
+  private final long pacedUntil = System.nanoTime() + PACED.toNanos();
+  private final Semaphore room;
+  private final long totalSeries;
+  private final Progress progress;
+  private long trainedSeries;
+
+  Backlog(int chunks, long totalSeries, Progress progress) {
+    this.room = new Semaphore(chunks);
+    this.totalSeries = totalSeries;
+    this.progress = progress;
+  }
+
+  /** Waits for room, and returns the training as a task that frees it. */
+  <T> Callable<T> admit(Chunk chunk, Supplier<T> training) {
+    try {
+      room.tryAcquire(pacedUntil - System.nanoTime(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException();
+    }
+    return () -> {
+      try {
+        T result = training.get();
+        report(chunk);
+        return result;
+      } finally {
+        room.release();
+      }
+    };
+  }
+
+  private synchronized void report(Chunk chunk) {
+    trainedSeries += chunk.series();
+    progress.trained(trainedSeries, totalSeries);
+  }
+}
