@@ -119,7 +119,7 @@ final class DataChecks {
     if (table.isEmpty()) {
       return Finding.failed(
           "BigQuery has no table " + source + ". Correct data.source_table, or load it.",
-          Fixes.loadTable(source));
+          fixes.loadTable(source));
     }
     SourceFacts facts = new BigQuerySource(clients, config).describe();
     copyLocation = facts.copied() ? table.get().getLocation() : null;

@@ -8,10 +8,15 @@ import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.config.CloudConfig;
 import dev.fleetcast.engine.config.RunConfig;
 import java.io.PrintWriter;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a config against its project, as whoever calls, and changes nothing there. */
 public final class Doctor {
+  /** A slow answer is no fault, but someone is waiting, so an outage is reported at once. */
+  private static final Patience PATIENCE =
+      new Patience(Duration.ofSeconds(30), Patience.PLAN.outage(), Patience.PLAN.congestion());
+
   private Doctor() {}
 
   /** Prints a line a check, then throws if any failed. */
@@ -23,7 +28,7 @@ public final class Doctor {
     String bucket = required("cloud.bucket", cloud.bucket());
     var fixes = new Fixes(project, region);
     var report = new Report(out, cloud.endpoints(), fixes);
-    try (var clients = new GoogleCloud(cloud, Patience.PLAN)) {
+    try (var clients = new GoogleCloud(cloud, PATIENCE)) {
       if (!report.usesEmulators()) {
         report.check("credentials", () -> signedIn(clients));
         report.requireNoFailure();

@@ -1,5 +1,7 @@
 package dev.fleetcast.cli.doctor;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.fleetcast.bigquery.Sql;
 import dev.fleetcast.engine.DeniedException;
 import dev.fleetcast.engine.Text;
@@ -7,6 +9,7 @@ import dev.fleetcast.engine.config.TableName;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** The commands that repair a project, ready for a POSIX shell. Roles go to the caller. */
 final class Fixes {
@@ -70,7 +73,8 @@ final class Fixes {
   }
 
   String grantOnAccount(String role, String account) {
-    return grant("gcloud iam service-accounts", role, account);
+    return grant("gcloud iam service-accounts", role, account)
+        + command("", "--project=" + homeOf(account));
   }
 
   String grantOnRepository(String role, ImageName image) {
@@ -80,13 +84,15 @@ final class Fixes {
   String grantOnDataset(String role, String dataset) {
     String schema = Sql.name(project + "." + dataset);
     return command(
-        "bq query --nouse_legacy_sql",
+        "bq",
         "--project_id=" + project,
+        "query",
+        "--nouse_legacy_sql",
         "GRANT " + Sql.name(role) + " ON SCHEMA " + schema + " TO " + Sql.text(member));
   }
 
   String createDataset(String dataset, String location) {
-    return command("bq mk --dataset", "--location=" + location, project + ":" + dataset);
+    return command("bq", "--location=" + location, "mk", "--dataset", project + ":" + dataset);
   }
 
   String createBucket(String bucket) {
@@ -98,20 +104,24 @@ final class Fixes {
         "--uniform-bucket-level-access");
   }
 
-  static String loadTable(TableName table) {
-    return command("bq load --autodetect", bqName(table), "YOUR_FILE.csv");
+  String loadTable(TableName table) {
+    return command(
+        "bq", "--project_id=" + project, "load", "--autodetect", bqName(table), "YOUR_FILE.csv");
   }
 
-  static String createAccount(String account) {
-    String home = account.replaceAll(".*@|\\.iam\\.gserviceaccount\\.com$", "");
+  String createAccount(String account) {
     return command(
-        "gcloud iam service-accounts create", account.replaceFirst("@.*", ""), "--project=" + home);
+        "gcloud iam service-accounts create",
+        account.replaceFirst("@.*", ""),
+        "--project=" + homeOf(account));
   }
 
   static String createRepository(ImageName image) {
     return command(
         "gcloud artifacts repositories create",
-        image.repositoryResource(),
+        image.repository(),
+        "--project=" + image.project(),
+        "--location=" + image.location(),
         "--repository-format=docker");
   }
 
@@ -119,6 +129,12 @@ final class Fixes {
     return command(
         "./mvnw -Papp,image -pl containers -am -Dmaven.test.skip clean package",
         "-Dimage=" + image);
+  }
+
+  /** Google's default accounts do not have their project in their address. */
+  private String homeOf(String account) {
+    return requireNonNullElse(
+        StringUtils.substringBetween(account, "@", ".iam.gserviceaccount.com"), project);
   }
 
   private String grant(String tool, String role, String resource) {

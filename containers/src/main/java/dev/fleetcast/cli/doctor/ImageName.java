@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** An image in Artifact Registry, by the names that its API gives to it and to its repository. */
-record ImageName(String repositoryResource, String resource) {
+/** An image in Artifact Registry, whose API knows it as {@code within} its repository. */
+record ImageName(String project, String location, String repository, String within) {
   private static final Pattern FORM =
       Pattern.compile(
           "(?<location>[a-z0-9-]+)-docker\\.pkg\\.dev/(?<project>[a-z0-9-]+)/(?<repository>[a-z0-9-]+)"
@@ -20,17 +20,21 @@ record ImageName(String repositoryResource, String resource) {
     if (!parts.matches()) {
       return Optional.empty();
     }
-    String repository =
-        Text.format(
-            "projects/%s/locations/%s/repositories/%s",
-            parts.group("project"), parts.group("location"), parts.group("repository"));
     String version =
         parts.group("digest") != null
             ? "versions/" + parts.group("digest")
             : "tags/" + requireNonNullElse(parts.group("tag"), "latest");
+    String within = "packages/" + parts.group("path").replace("/", "%2F") + "/" + version;
     return Optional.of(
         new ImageName(
-            repository,
-            repository + "/packages/" + parts.group("path").replace("/", "%2F") + "/" + version));
+            parts.group("project"), parts.group("location"), parts.group("repository"), within));
+  }
+
+  String repositoryResource() {
+    return Text.format("projects/%s/locations/%s/repositories/%s", project, location, repository);
+  }
+
+  String resource() {
+    return repositoryResource() + "/" + within;
   }
 }

@@ -115,7 +115,7 @@ record VertexChecks(
                 .orElseGet(
                     () ->
                         Finding.failed(
-                            "There is no account " + account + ".", Fixes.createAccount(account))),
+                            "There is no account " + account + ".", fixes.createAccount(account))),
         List.of(grant));
     if (!fixes.isCaller(account)) {
       report.add(

@@ -95,11 +95,11 @@ class DoctorTest {
           bigquery.jobs.create | test-project | gcloud projects add-iam-policy-binding --member=user:YOUR_ADDRESS --role=roles/bigquery.jobUser test-project
           bigquery.readsessions.getData | test-project | gcloud projects add-iam-policy-binding --member=WHO --role=roles/bigquery.readSessionUser test-project
           bigquery.tables.getData | test-project.sales | bq add-iam-policy-binding --member=WHO --role=roles/bigquery.dataViewer test-project:sales.panel
-          bigquery.tables.create | test-project.forecasts | bq query --nouse_legacy_sql --project_id=test-project 'GRANT `roles/bigquery.dataEditor` ON SCHEMA `test-project.forecasts` TO '\\''WHO'\\'''
+          bigquery.tables.create | test-project.forecasts | bq --project_id=test-project query --nouse_legacy_sql 'GRANT `roles/bigquery.dataEditor` ON SCHEMA `test-project.forecasts` TO '\\''WHO'\\'''
           storage.objects.create | gs://runs | gcloud storage buckets add-iam-policy-binding --member=WHO --role=roles/storage.objectUser gs://runs
           aiplatform.customJobs.list | test-project | gcloud projects add-iam-policy-binding --member=WHO --role=roles/aiplatform.user test-project
           aiplatform.schedules.create | test-project | gcloud projects add-iam-policy-binding --member=WHO --role=roles/aiplatform.user test-project
-          iam.serviceAccounts.actAs | tester@test-project.iam.gserviceaccount.com | gcloud iam service-accounts add-iam-policy-binding --member=WHO --role=roles/iam.serviceAccountUser tester@test-project.iam.gserviceaccount.com
+          iam.serviceAccounts.actAs | tester@test-project.iam.gserviceaccount.com | gcloud iam service-accounts add-iam-policy-binding --member=WHO --role=roles/iam.serviceAccountUser tester@test-project.iam.gserviceaccount.com --project=test-project
           artifactregistry.repositories.get | test-project | gcloud artifacts repositories add-iam-policy-binding --member=WHO --role=roles/artifactregistry.reader projects/test-project/locations/us/repositories/images
           """)
   void aMissingPermissionGetsItsGrant(String permission, String resource, String fix) {
@@ -154,11 +154,11 @@ class DoctorTest {
       textBlock =
           """
           cloud.bucket=gone | gcloud storage buckets create gs://gone --project=test-project --location=us-central1
-          data.source_table=sales.last year | bq load --autodetect 'test-project:sales.last year'
+          data.source_table=sales.last year | bq --project_id=test-project load --autodetect 'test-project:sales.last year'
           data.target_col=units | units
           cloud.service_account=o'neil@other.iam.gserviceaccount.com | gcloud iam service-accounts create 'o'\\''neil' --project=other
           cloud.image=us-docker.pkg.dev/test-project/images/team/fleetcast | clean package -Dimage=us-docker.pkg.dev/test-project/images/team/fleetcast
-          cloud.image=us-docker.pkg.dev/test-project/gone/fleetcast:1 | gcloud artifacts repositories create projects/test-project/locations/us/repositories/gone
+          cloud.image=us-docker.pkg.dev/test-project/gone/fleetcast:1 | gcloud artifacts repositories create gone --project=test-project --location=us
           cloud.kms_key=projects/test-project/locations/europe-west1/keyRings/r/cryptoKeys/k | needs a key in that region
           """)
   void whatIsMissingIsNamed(String setting, String advice) {
@@ -200,7 +200,7 @@ class DoctorTest {
     assertThat(doctor.exit()).isZero();
     assertThat(doctor.out())
         .contains(
-            "bq mk --dataset --location=us-central1 test-project:fresh",
+            "bq --location=us-central1 mk --dataset test-project:fresh",
             "--impersonate-service-account=" + other,
             "1 warned, 3 not checked");
   }
