@@ -11,7 +11,9 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 
-/** One chunk's rows in the order they arrived. Filled by the reader, then drained by one fitter. */
+/**
+ * One chunk's rows in the order they arrived. Filled by the readers, then drained by one fitter.
+ */
 public final class ChunkBuffer {
   private static final int PAGE_ROWS = 2_048;
   private static final long[] NO_PAGE = {};
@@ -40,12 +42,12 @@ public final class ChunkBuffer {
     return chunk;
   }
 
-  boolean isComplete() {
+  private boolean isComplete() {
     return rows == chunk.rows();
   }
 
   /** Returns the new series' number. */
-  int addSeries(String id) {
+  synchronized int addSeries(String id) {
     if (isComplete() || ids.size() == chunk.series()) {
       throw mismatch("more");
     }
@@ -53,31 +55,50 @@ public final class ChunkBuffer {
     return ids.size() - 1;
   }
 
-  void addRows(int series, RowBatch batch, int from, int to) {
+  /**
+   * Adds some of a batch's rows, and returns whether they complete the chunk.
+   *
+   * @param picks from {@code from} to {@code to}: a row in the high half, its series in the low
+   */
+  synchronized boolean addRows(RowBatch batch, long[] picks, int from, int to) {
     if (rows + (to - from) > chunk.rows()) {
       throw mismatch("more");
     }
-    for (int row = from; row < to; row++) {
+    for (int next = from; next < to; ) {
       if (page.length == 0) {
         page = new long[(int) Math.min(PAGE_ROWS, chunk.rows() - rows) * rowWords];
       }
-      page[used] = series;
-      page[used + 1] = batch.time(row);
-      for (int word = KEY_WORDS; word < rowWords; word++) {
-        page[used + word] = Double.doubleToRawLongBits(batch.value(word - KEY_WORDS, row));
-      }
-      used += rowWords;
-      rows++;
+      int count = Math.min(to - next, (page.length - used) / rowWords);
+      fillPage(batch, picks, next, next + count);
+      next += count;
+      rows += count;
+      used += count * rowWords;
       if (used == page.length) {
         pages.add(pool.hold(page));
         page = NO_PAGE;
         used = 0;
       }
     }
-    rowsBySeries[series] += to - from;
+    return isComplete();
   }
 
-  void requireComplete() {
+  private void fillPage(RowBatch batch, long[] picks, int from, int to) {
+    for (int i = from, at = used; i < to; i++, at += rowWords) {
+      int series = (int) picks[i];
+      rowsBySeries[series]++;
+      page[at] = series;
+      page[at + 1] = batch.time((int) (picks[i] >> Integer.SIZE));
+    }
+    for (int word = KEY_WORDS; word < rowWords; word++) {
+      for (int i = from, at = used + word; i < to; i++, at += rowWords) {
+        page[at] =
+            Double.doubleToRawLongBits(
+                batch.value(word - KEY_WORDS, (int) (picks[i] >> Integer.SIZE)));
+      }
+    }
+  }
+
+  synchronized void requireComplete() {
     if (!isComplete()) {
       throw mismatch(Text.format("%,d", rows));
     }
@@ -97,17 +118,26 @@ public final class ChunkBuffer {
 
   /** Gathers the rows by series, in id order, and frees the pages. */
   public List<SeriesRows> drain() {
+    long[] times = new long[Math.toIntExact(rows)];
+    double[][] values = new double[rowWords - KEY_WORDS][times.length];
     SeriesRows[] series = new SeriesRows[ids.size()];
-    Arrays.setAll(series, i -> new SeriesRows(ids.get(i), rowsBySeries[i], rowWords - KEY_WORDS));
-    int[] filled = new int[series.length];
+    int[] nextRow = new int[series.length];
+    for (int i = 0, start = 0; i < series.length; start += rowsBySeries[i++]) {
+      series[i] = new SeriesRows(ids.get(i), times, values, start, rowsBySeries[i]);
+      nextRow[i] = start;
+    }
+    int[] destinations = new int[PAGE_ROWS];
     while (!pages.isEmpty()) {
       long[] words = pages.remove().take();
-      for (int at = 0; at < words.length; at += rowWords) {
-        SeriesRows target = series[(int) words[at]];
-        int row = filled[(int) words[at]]++;
-        target.times[row] = words[at + 1];
-        for (int word = KEY_WORDS; word < rowWords; word++) {
-          target.values[word - KEY_WORDS][row] = Double.longBitsToDouble(words[at + word]);
+      int count = words.length / rowWords;
+      for (int row = 0; row < count; row++) {
+        destinations[row] = nextRow[(int) words[row * rowWords]]++;
+        times[destinations[row]] = words[row * rowWords + 1];
+      }
+      for (int column = 0; column < values.length; column++) {
+        for (int row = 0; row < count; row++) {
+          values[column][destinations[row]] =
+              Double.longBitsToDouble(words[row * rowWords + KEY_WORDS + column]);
         }
       }
     }

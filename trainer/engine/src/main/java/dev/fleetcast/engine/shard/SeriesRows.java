@@ -1,22 +1,28 @@
 package dev.fleetcast.engine.shard;
 
 import dev.fleetcast.engine.source.Projection;
+import java.util.Objects;
 
 /** One series' rows as they were read: in any order, with repeats and gaps. */
 public final class SeriesRows {
   private final String id;
-  final long[] times;
-  final double[][] values;
+  private final long[] times;
+  private final double[][] values;
+  private final int start;
+  private final int size;
 
-  SeriesRows(String id, int rows, int valueColumns) {
-    this(id, new long[rows], new double[valueColumns][rows]);
+  /** A stretch of arrays that a chunk's series share. */
+  SeriesRows(String id, long[] times, double[][] values, int start, int size) {
+    this.id = id;
+    this.times = times;
+    this.values = values;
+    this.start = start;
+    this.size = size;
   }
 
   /** Keeps the arrays; {@code values} has one for each value column of the projection. */
   public SeriesRows(String id, long[] times, double[]... values) {
-    this.id = id;
-    this.times = times;
-    this.values = values;
+    this(id, times, values, 0, times.length);
   }
 
   public String id() {
@@ -24,7 +30,7 @@ public final class SeriesRows {
   }
 
   public void hideTargetsAfter(long time) {
-    for (int row = 0; row < times.length; row++) {
+    for (int row = start; row < start + size; row++) {
       if (times[row] > time) {
         values[Projection.TARGET][row] = Double.NaN;
       }
@@ -32,15 +38,15 @@ public final class SeriesRows {
   }
 
   public int size() {
-    return times.length;
+    return size;
   }
 
   public long time(int row) {
-    return times[row];
+    return times[start + Objects.checkIndex(row, size)];
   }
 
   /** NaN where the source has no value. */
   public double value(int column, int row) {
-    return values[column][row];
+    return values[column][start + Objects.checkIndex(row, size)];
   }
 }

@@ -2,27 +2,27 @@ package dev.fleetcast.engine.shard;
 
 import dev.fleetcast.engine.source.IdRange;
 import dev.fleetcast.engine.source.RowBatch;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts a worker's rows, which come in any order, into its chunks. A chunk is handed on as soon as
- * it has the rows that the manifest promised, so fitting overlaps reading.
+ * it has the rows that the manifest promised, so fitting overlaps reading. Thread-safe.
  */
 public final class ShardBuffer implements Consumer<RowBatch>, AutoCloseable {
-  private record Slot(ChunkBuffer buffer, int series) {}
-
   private final PagePool pool;
-  private final NavigableMap<String, ChunkBuffer> byFirstId = new TreeMap<>(IdRange.ORDER);
-  private final IdTable ids = new IdTable();
+  private final ChunkBuffer[] buffers;
+  private final NavigableMap<String, Integer> buffersByFirstId = new TreeMap<>(IdRange.ORDER);
 
-  /** By id number; null for an id that no listed chunk holds. */
-  private final List<@Nullable Slot> slots = new ArrayList<>();
+  /**
+   * A place has the buffer's position in its high half, and the series' number in the low. An id
+   * that no listed chunk holds has the position after the last.
+   */
+  private final IdTable places = new IdTable(this::newPlace);
 
   private final Consumer<ChunkBuffer> onComplete;
 
@@ -30,46 +30,58 @@ public final class ShardBuffer implements Consumer<RowBatch>, AutoCloseable {
    * Drops the rows of any chunk that is not listed.
    *
    * @param budgetBytes rows that wait beyond this go to a temporary file
+   * @param onComplete called on any of the threads that bring rows
    */
   public ShardBuffer(
       List<Chunk> chunks, int valueColumns, long budgetBytes, Consumer<ChunkBuffer> onComplete) {
     this.pool = new PagePool(budgetBytes);
     this.onComplete = onComplete;
-    chunks.forEach(
-        chunk -> byFirstId.put(chunk.ids().first(), new ChunkBuffer(chunk, valueColumns, pool)));
+    buffers = new ChunkBuffer[chunks.size()];
+    for (int i = 0; i < buffers.length; i++) {
+      buffers[i] = new ChunkBuffer(chunks.get(i), valueColumns, pool);
+      buffersByFirstId.put(chunks.get(i).ids().first(), i);
+    }
   }
 
+  /** Sorts the batch by chunk first, so that each is locked once and written in sequence. */
   @Override
-  public synchronized void accept(RowBatch batch) {
-    int from = 0;
-    while (from < batch.size()) {
-      int to = batch.endOfRun(from);
-      int number = ids.numberOf(batch, from);
-      if (number == slots.size()) {
-        slots.add(newSlot(batch.id(from)));
+  public void accept(RowBatch batch) {
+    long[] placeOfRow = places.valuesOf(batch);
+    int[] cursors = new int[buffers.length + 2];
+    for (long place : placeOfRow) {
+      cursors[(int) (place >> Integer.SIZE) + 1]++;
+    }
+    for (int i = 1; i < cursors.length; i++) {
+      cursors[i] += cursors[i - 1];
+    }
+    long[] picks = new long[placeOfRow.length];
+    for (int row = 0; row < picks.length; row++) {
+      long place = placeOfRow[row];
+      picks[cursors[(int) (place >> Integer.SIZE)]++] = pair(row, (int) place);
+    }
+    for (int i = 0, from = 0; i < buffers.length; from = cursors[i++]) {
+      if (from < cursors[i] && buffers[i].addRows(batch, picks, from, cursors[i])) {
+        onComplete.accept(buffers[i]);
       }
-      Slot slot = slots.get(number);
-      if (slot != null) {
-        slot.buffer.addRows(slot.series, batch, from, to);
-        if (slot.buffer.isComplete()) {
-          onComplete.accept(slot.buffer);
-        }
-      }
-      from = to;
     }
   }
 
-  private @Nullable Slot newSlot(String id) {
-    Map.Entry<String, ChunkBuffer> nearest = byFirstId.floorEntry(id);
-    if (nearest == null || IdRange.ORDER.compare(id, nearest.getValue().chunk().ids().last()) > 0) {
-      return null;
+  private long newPlace(String id) {
+    Map.Entry<String, Integer> nearest = buffersByFirstId.floorEntry(id);
+    if (nearest == null
+        || IdRange.ORDER.compare(id, buffers[nearest.getValue()].chunk().ids().last()) > 0) {
+      return pair(buffers.length, 0);
     }
-    return new Slot(nearest.getValue(), nearest.getValue().addSeries(id));
+    return pair(nearest.getValue(), buffers[nearest.getValue()].addSeries(id));
+  }
+
+  private static long pair(int high, int low) {
+    return ((long) high << Integer.SIZE) | low;
   }
 
   /** Fails unless every chunk got all of its rows. */
-  public synchronized void requireComplete() {
-    byFirstId.values().forEach(ChunkBuffer::requireComplete);
+  public void requireComplete() {
+    Arrays.stream(buffers).forEach(ChunkBuffer::requireComplete);
   }
 
   @Override

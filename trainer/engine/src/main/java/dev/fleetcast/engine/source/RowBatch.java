@@ -2,6 +2,8 @@ package dev.fleetcast.engine.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -13,6 +15,9 @@ import org.apache.arrow.vector.VarCharVector;
 
 /** Some rows of a panel in flat heap arrays, which the next batch reuses. */
 public final class RowBatch {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
   private byte[] idBytes = new byte[0];
   private int[] idOffsets = new int[1];
   private long[] times = new long[0];
@@ -42,8 +47,9 @@ public final class RowBatch {
     view(ids.getOffsetBuffer(), (size + 1) * Integer.BYTES)
         .asIntBuffer()
         .get(idOffsets, 0, size + 1);
-    if (idBytes.length < idOffsets[size]) {
-      idBytes = new byte[idOffsets[size] * 2];
+    // The last id's last word may reach past its end.
+    if (idBytes.length < idOffsets[size] + Long.BYTES) {
+      idBytes = new byte[idOffsets[size] * 2 + Long.BYTES];
     }
     ids.getDataBuffer().getBytes(0, idBytes, 0, idOffsets[size]);
     view(micros.getDataBuffer(), size * Long.BYTES).asLongBuffer().get(times, 0, size);
@@ -75,30 +81,18 @@ public final class RowBatch {
     return new String(idBytes, idOffsets[row], idOffsets[row + 1] - idOffsets[row], UTF_8);
   }
 
-  /** All ids in UTF-8, end to end. Not a copy. */
-  public byte[] idBytes() {
-    return idBytes;
+  /** In UTF-8 bytes. */
+  public int idLength(int row) {
+    return idOffsets[row + 1] - idOffsets[row];
   }
 
-  /** Where a row's id starts in {@link #idBytes}, and the one before it ends. */
-  public int idStart(int row) {
-    return idOffsets[row];
-  }
-
-  /** The first later row that has another id, or {@link #size}. */
-  public int endOfRun(int row) {
-    int end = row + 1;
-    while (end < size
-        && Arrays.equals(
-            idBytes,
-            idOffsets[row],
-            idOffsets[row + 1],
-            idBytes,
-            idOffsets[end],
-            idOffsets[end + 1])) {
-      end++;
-    }
-    return end;
+  /** An id's bytes, eight at a time. Past its end they are zero, for any word. */
+  public long idWord(int row, int word) {
+    int end = idOffsets[row + 1];
+    int start = Math.min(end, idOffsets[row] + word * Long.BYTES);
+    // Two shifts, since one by 64 would shift nothing.
+    int half = Math.min(Long.BYTES, end - start) * (Byte.SIZE / 2);
+    return (long) WORDS.get(idBytes, start) & ~(-1L << half << half);
   }
 
   public long time(int row) {

@@ -10,7 +10,6 @@ import dev.fleetcast.engine.contract.MemorySource;
 import dev.fleetcast.engine.source.IdRange;
 import dev.fleetcast.engine.source.SeriesExtent;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -64,7 +63,10 @@ class ShardBufferTest {
             .isSortedAccordingTo(IdRange.ORDER)
             .hasSize(buffer.chunk().series());
         assertThat(
-                series.stream().flatMapToLong(rows -> Arrays.stream(rows.times)).distinct().count())
+                series.stream()
+                    .flatMapToLong(rows -> IntStream.range(0, rows.size()).mapToLong(rows::time))
+                    .distinct()
+                    .count())
             .isEqualTo(buffer.chunk().rows());
         assertThat(series)
             .allMatch(
