@@ -54,4 +54,39 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Runs the benchmark of the read path: see README.md. -->
+      <id>streams</id>
+      <properties>
+        <streams.args>100000 100</streams.args>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>${jvm.flags} -cp %classpath dev.fleetcast.cloud.streams.StreamsBenchmark ${streams.args}</commandlineArgs>
+                  <environmentVariables>
+                    <NO_GCE_CHECK>true</NO_GCE_CHECK>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

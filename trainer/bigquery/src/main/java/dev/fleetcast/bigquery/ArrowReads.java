@@ -87,13 +87,17 @@ public final class ArrowReads {
             action,
             () ->
                 cloud.readClient().createReadSessionCallable().call(request(selection), deadline));
-    int threads = Math.max(2, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()));
-    try (Workers<Long> workers = new Workers<>(threads)) {
+    try (Workers<Long> workers = new Workers<>(threads())) {
       session
           .getStreamsList()
           .forEach(stream -> workers.submit(() -> drain(action, session, stream, sinks.get())));
       session.getStreamsList().forEach(stream -> workers.next());
     }
+  }
+
+  /** How many streams are drained at a time. */
+  public static int threads() {
+    return Math.max(2, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()));
   }
 
   private CreateReadSessionRequest request(Selection selection) {

@@ -20,11 +20,17 @@ public record Command(int exit, String out, String err) {
 
   /** The same command in a JVM of its own, with this one's class path and environment. */
   public static ProcessBuilder process(List<String> jvmOptions, String... arguments) {
+    return process(Main.class, jvmOptions, arguments);
+  }
+
+  /** Another main class, with the command's JVM options. */
+  public static ProcessBuilder process(
+      Class<?> main, List<String> jvmOptions, String... arguments) {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     words.add("@../../containers/jvm.options");
     words.addAll(jvmOptions);
-    words.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    words.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     words.addAll(List.of(arguments));
     return new ProcessBuilder(words);
   }

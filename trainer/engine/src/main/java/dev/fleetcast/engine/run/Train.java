@@ -71,6 +71,11 @@ public final class Train {
     }
   }
 
+  /** The memory for rows that wait to be fitted. More go to disk. */
+  public static long bufferBytes() {
+    return Math.min(MOST_BUFFERED_BYTES, Runtime.getRuntime().maxMemory() / 4);
+  }
+
   private void trainShare(Manifest manifest, RunFiles files, Rank rank) {
     List<Chunk> share = rank.share(manifest.chunks());
     List<Chunk> pending = files.pending(share);
@@ -98,7 +103,6 @@ public final class Train {
     IdRange ids =
         new IdRange(chunks.get(0).ids().first(), chunks.get(chunks.size() - 1).ids().last());
     int valueColumns = Projection.of(manifest.config().data()).values().size();
-    long budget = Math.min(MOST_BUFFERED_BYTES, Runtime.getRuntime().maxMemory() / 4);
     Backlog backlog =
         new Backlog(2 * threads, chunks.stream().mapToLong(Chunk::series).sum(), progress);
     try (ChunkTrainer trainer =
@@ -108,7 +112,7 @@ public final class Train {
             new ShardBuffer(
                 chunks,
                 valueColumns,
-                budget,
+                bufferBytes(),
                 rows -> workers.submit(backlog.admit(rows.chunk(), () -> trainer.train(rows))))) {
       ports
           .source()
