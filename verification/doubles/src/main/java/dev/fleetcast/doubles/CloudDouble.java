@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 
 /**
@@ -64,6 +65,8 @@ public final class CloudDouble implements AutoCloseable {
     read =
         NettyServerBuilder.forAddress(HttpService.freeLoopbackPort())
             .executor(threads)
+            // Google's client pings each minute, which gRPC's default would punish on a long call.
+            .permitKeepAliveTime(30, TimeUnit.SECONDS)
             .addService(new ReadService(environment, sessions))
             .build()
             .start();
