@@ -89,7 +89,10 @@ final class Replica implements Progress {
             beforeHeartbeat();
             return;
           }
-          meetFate(port.getSimpleName() + "." + method, false);
+          // Asking for a name reaches no service, and would crowd out the calls that do.
+          if (!method.equals("location")) {
+            meetFate(port.getSimpleName() + "." + method, false);
+          }
           if (port == PanelSource.class && method.equals("read")) {
             @SuppressWarnings("unchecked")
             Consumer<RowBatch> sink = (Consumer<RowBatch>) arguments.get(2);
