@@ -12,6 +12,7 @@ import dev.fleetcast.engine.run.RunFailure;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.store.RunFiles;
 import dev.fleetcast.local.DuckDb;
+import dev.fleetcast.pipeline.vertex.Vertex;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -50,6 +51,11 @@ final class CleanupCommand implements Runnable {
       description = "A pipeline's final status; a failure is recorded for the run of --run-key.")
   @Nullable String finalStatus;
 
+  @Option(
+      names = "--cancel-jobs",
+      description = "Also cancels any Vertex AI job that still works under --run-key.")
+  boolean cancelJobs;
+
   @Option(names = "--dry-run", description = "Lists what would be removed.")
   boolean dryRun;
 
@@ -85,8 +91,10 @@ final class CleanupCommand implements Runnable {
 
   /** The configs whose retention settings apply: the one given, or else those that runs stored. */
   private Collection<RunConfig> jobs(ConfigSource given, Adapters adapters) {
-    if (finalStatus != null && runKey == null) {
-      throw new InputException("--final-status describes one run. Give its --run-key too.");
+    if ((finalStatus != null || cancelJobs) && runKey == null) {
+      throw new InputException(
+          (cancelJobs ? "--cancel-jobs" : "--final-status")
+              + " describes one run. Give its --run-key too.");
     }
     if (runKey == null && given.describesJob()) {
       return List.of(given.resolve());
@@ -100,6 +108,11 @@ final class CleanupCommand implements Runnable {
         runs.stream().sorted(Comparator.comparingLong(Manifest::createdAt)).toList()) {
       RunConfig job = given.over(run.config());
       newestByName.put(job.runName(), job);
+      if (cancelJobs && runKey != null && !dryRun) {
+        try (Vertex vertex = CloudCommand.connect(job.cloud())) {
+          vertex.runs().cancelJobsOf(runKey).forEach(live -> say("Cancelled the " + live.title()));
+        }
+      }
       if (finalStatus != null && !dryRun) {
         recordFailure(run, adapters.registry(job.cloud()), finalStatus);
       }

@@ -149,7 +149,8 @@ public final class ForecastPipeline {
 
   private Task cleanup(Task forecast) {
     Parameter status = Parameter.of("final_status", TASK_FINAL_STATUS);
-    return step("cleanup", "cleanup", List.of("--final-status", status.placeholder()))
+    return step(
+            "cleanup", "cleanup", List.of("--cancel-jobs", "--final-status", status.placeholder()))
         .onExitOf(forecast, status);
   }
 

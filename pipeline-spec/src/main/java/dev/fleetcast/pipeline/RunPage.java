@@ -1,6 +1,5 @@
 package dev.fleetcast.pipeline;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.fleetcast.engine.Json;
@@ -9,6 +8,7 @@ import dev.fleetcast.engine.config.CloudConfig;
 import dev.fleetcast.engine.metrics.Metric;
 import dev.fleetcast.engine.registry.Table;
 import dev.fleetcast.engine.run.Published;
+import dev.fleetcast.engine.store.RunFiles;
 import dev.fleetcast.engine.store.RunStore;
 import dev.fleetcast.engine.summary.ModelTally;
 import dev.fleetcast.pipeline.kfp.Artifact;
@@ -48,17 +48,18 @@ public final class RunPage {
   /** Shows a run, with the summary that the command line prints for it. */
   public void show(Published run, String summary, RunStore store) {
     String runId = run.manifest().runId();
+    RunFiles files = new RunFiles(store, runId);
     outputs.set(RUN_ID, runId);
     outputs.set(STATUS, run.status().name());
 
     Map<String, Number> scores = scores(run);
     outputs.set(
         LEADERBOARD,
-        keep(store, runId, "leaderboard.json", Json.MAPPER.writeValueAsString(scores)),
+        files.keepReport("leaderboard.json", Json.MAPPER.writeValueAsString(scores)),
         scores);
     // An indented block, which no series id in it can close.
     String markdown = "# " + runId + "\n\n" + summary.indent(4);
-    outputs.set(SUMMARY, keep(store, runId, "summary.md", markdown), Map.of());
+    outputs.set(SUMMARY, files.keepReport("summary.md", markdown), Map.of());
 
     CloudConfig cloud = run.manifest().config().cloud();
     String project = requireNonNull(cloud.project());
@@ -72,12 +73,6 @@ public final class RunPage {
           Map.of("projectId", project, "datasetId", dataset, "tableId", table.name()));
     }
     outputs.write();
-  }
-
-  private static String keep(RunStore store, String runId, String file, String text) {
-    String key = "pages/" + runId + "/" + file;
-    store.createIfAbsent(key, text.getBytes(UTF_8));
-    return store.location() + "/" + key;
   }
 
   private static Map<String, Number> scores(Published run) {

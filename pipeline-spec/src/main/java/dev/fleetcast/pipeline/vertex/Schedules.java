@@ -1,6 +1,5 @@
 package dev.fleetcast.pipeline.vertex;
 
-import com.google.api.gax.rpc.ApiExceptions;
 import com.google.api.gax.rpc.StatusCode.Code;
 import com.google.cloud.aiplatform.v1.CreatePipelineJobRequest;
 import com.google.cloud.aiplatform.v1.DeleteScheduleRequest;
@@ -9,8 +8,10 @@ import com.google.cloud.aiplatform.v1.ResumeScheduleRequest;
 import com.google.cloud.aiplatform.v1.Schedule;
 import com.google.cloud.aiplatform.v1.ScheduleServiceClient;
 import com.google.common.collect.Streams;
+import com.google.longrunning.Operation;
 import com.google.protobuf.FieldMask;
 import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.pipeline.Deployment;
 import dev.fleetcast.pipeline.Labels;
@@ -132,15 +133,19 @@ public final class Schedules {
   public Entry delete(String name) {
     Schedule schedule = require(name);
     var request = DeleteScheduleRequest.newBuilder().setName(schedule.getName()).build();
-    Calls.explained(
-        "delete the schedule " + name,
-        () ->
-            Calls.unless(
-                Code.NOT_FOUND,
-                () ->
-                    ApiExceptions.callAndTranslateApiException(
-                        client.deleteScheduleAsync(request))));
-    return new Entry(name, "DELETED", schedule.getCron(), null, "-");
+    Optional<Operation> deletion =
+        Calls.explained(
+            "delete the schedule " + name,
+            () ->
+                Calls.unless(Code.NOT_FOUND, () -> client.deleteScheduleCallable().call(request)));
+    if (deletion.filter(Operation::hasError).isPresent()) {
+      throw new RunException(
+          Text.format(
+              "Cannot delete the schedule %s: %s. Pause it, and try again.",
+              name, deletion.get().getError().getMessage()));
+    }
+    String state = deletion.map(Operation::getDone).orElse(true) ? "DELETED" : "DELETING";
+    return new Entry(name, state, schedule.getCron(), null, "-");
   }
 
   private Schedule require(String name) {

@@ -122,6 +122,9 @@ public final class Prepare {
               + ", whose results were deleted by operations.keep_runs_days. Give it another run_name.");
     }
     Manifest manifest = files.manifest().orElseGet(() -> files.create(plan(request, snapshot)));
+    if (request.runKey() != null && !manifest.config().equals(request.config())) {
+      files.keepConfigFor(request.runKey(), request.config());
+    }
     if (request.runKey() == null
         || RunFiles.bind(ports.store(), request.runKey(), manifest.runId())
             .equals(manifest.runId())) {

@@ -6,6 +6,7 @@ import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.registry.Table;
 import dev.fleetcast.engine.shard.Chunk;
 import dev.fleetcast.engine.shard.Rank;
@@ -35,7 +36,32 @@ public final class RunFiles {
   /** The manifest that a run key, or a run id used as one, leads to. */
   public static Optional<Manifest> find(RunStore store, String runKey) {
     String runId = store.read(keyPath(runKey)).map(id -> new String(id, UTF_8)).orElse(runKey);
-    return new RunFiles(store, runId).manifest();
+    RunFiles files = new RunFiles(store, runId);
+    String own = files.configKey(runKey);
+    return files
+        .manifest()
+        .map(
+            manifest ->
+                store
+                    .read(own)
+                    .map(json -> manifest.workedAs(files.parse(own, json, RunConfig.class)))
+                    .orElse(manifest));
+  }
+
+  /** For a key that joins an earlier run with other settings, such as a larger machine. */
+  public void keepConfigFor(String runKey, RunConfig config) {
+    store.createIfAbsent(configKey(runKey), Json.MAPPER.writeValueAsBytes(config));
+  }
+
+  private String configKey(String runKey) {
+    return folder + keyPath(runKey) + ".json";
+  }
+
+  /** Stores text that describes the run, and returns its full address. */
+  public String keepReport(String name, String text) {
+    String key = folder + "reports/" + name;
+    store.createIfAbsent(key, text.getBytes(UTF_8));
+    return store.location() + "/" + key;
   }
 
   /** The manifests of the runs whose ids start so. */
