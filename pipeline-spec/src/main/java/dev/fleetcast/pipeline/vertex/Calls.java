@@ -86,7 +86,7 @@ final class Calls {
       case PERMISSION_DENIED ->
           DeniedException.of(
               cause,
-              "The caller needs roles/aiplatform.user, and roles/iam.serviceAccountUser on the account that the run uses. fleetcast doctor tells a missing role from a disabled API or a service perimeter.");
+              "The caller needs roles/aiplatform.user, and roles/iam.serviceAccountUser on the account that the run uses.");
       case NOT_FOUND ->
           new InputException(cause + "Check the name, and cloud.project and cloud.region.", e);
       case INVALID_ARGUMENT, FAILED_PRECONDITION ->

@@ -1,6 +1,7 @@
 package dev.fleetcast.cloud;
 
 import dev.fleetcast.engine.calendar.Times;
+import dev.fleetcast.engine.registry.Registry;
 import dev.fleetcast.engine.source.IdRange;
 import dev.fleetcast.engine.source.PanelSource;
 import dev.fleetcast.engine.source.Snapshot;
@@ -22,6 +23,9 @@ public final class Panels {
 
   private static final IdRange EVERY_ID =
       new IdRange("", Character.toString(Character.MAX_CODE_POINT));
+
+  private static final String FORECASTS =
+      "SELECT ts_id, model_type, forecast_date, yhat, yhat_lower, yhat_upper FROM v_forecast ORDER BY ts_id, forecast_date";
 
   private Panels() {}
 
@@ -72,5 +76,27 @@ public final class Panels {
     return read(source, snapshot, 1).stream()
         .map(row -> row(row.get(0), Times.date((Long) row.get(1)), row.get(2)))
         .toList();
+  }
+
+  /**
+   * What v_forecast serves. Numbers are parsed, so that equal rows are equal to the last bit
+   * however they are spelt.
+   */
+  public static List<List<Object>> forecasts(Registry registry) {
+    List<List<Object>> rows = new ArrayList<>();
+    registry.query(
+        FORECASTS,
+        new Registry.ResultSink() {
+          @Override
+          public void columns(List<String> names) {}
+
+          @Override
+          public void row(List<String> values) {
+            rows.add(
+                Panels.row(
+                    values.subList(0, 3), values.stream().skip(3).map(Double::valueOf).toList()));
+          }
+        });
+    return rows;
   }
 }

@@ -8,13 +8,11 @@ import dev.fleetcast.doubles.Clients;
 import dev.fleetcast.doubles.Fault;
 import dev.fleetcast.doubles.Limit;
 import dev.fleetcast.doubles.RequestLog;
-import dev.fleetcast.engine.registry.Registry;
 import dev.fleetcast.local.DuckDb;
 import dev.fleetcast.local.LocalRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -24,8 +22,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 class WholeRunTest {
   private static final List<List<Object>> ROWS = Panels.daily(6, 40);
-  private static final String FORECASTS =
-      "SELECT ts_id, model_type, forecast_date, yhat, yhat_lower, yhat_upper FROM v_forecast ORDER BY ts_id, forecast_date";
 
   @RegisterExtension final TestCloud cloud = new TestCloud();
   @TempDir Path folder;
@@ -45,27 +41,8 @@ class WholeRunTest {
 
   private List<List<Object>> localForecasts(String store) {
     try (DuckDb duck = new DuckDb(1)) {
-      return forecasts(new LocalRegistry(duck, folder.resolve(store).resolve("registry")));
+      return Panels.forecasts(new LocalRegistry(duck, folder.resolve(store).resolve("registry")));
     }
-  }
-
-  /** Numbers are parsed, so that equal rows are equal to the last bit however they are spelt. */
-  private static List<List<Object>> forecasts(Registry registry) {
-    List<List<Object>> rows = new ArrayList<>();
-    registry.query(
-        FORECASTS,
-        new Registry.ResultSink() {
-          @Override
-          public void columns(List<String> names) {}
-
-          @Override
-          public void row(List<String> values) {
-            rows.add(
-                Panels.row(
-                    values.subList(0, 3), values.stream().skip(3).map(Double::valueOf).toList()));
-          }
-        });
-    return rows;
   }
 
   private String[] onTable(String step, String... more) {
@@ -78,7 +55,7 @@ class WholeRunTest {
   void publishesATablesForecastsAsAFileRunDoes() {
     Command run = Command.succeed(onTable("run", "--output", folder.resolve("out.csv").toString()));
     assertThat(run.out()).contains("bq://test-project.forecasts", "--store 'gs://runs/fleetcast'");
-    assertThat(forecasts(cloud.registry())).isEqualTo(fromFile);
+    assertThat(Panels.forecasts(cloud.registry())).isEqualTo(fromFile);
     assertThat(folder.resolve("out.csv")).content().hasLineCount(19);
     assertThat(cloud.readsOf(TestCloud.SOURCE))
         .extracting(RequestLog.Read::rowsServed)
@@ -95,7 +72,7 @@ class WholeRunTest {
   @Test
   void publishesAFileToBigQuery() {
     Command.succeed(cloud.arguments("run", "--source", file, "--horizon=3"));
-    assertThat(forecasts(cloud.registry())).isEqualTo(fromFile);
+    assertThat(Panels.forecasts(cloud.registry())).isEqualTo(fromFile);
   }
 
   @Test
@@ -118,10 +95,10 @@ class WholeRunTest {
           "--store=gs://runs/fleetcast",
           "--set=cloud.endpoints.storage=" + cloud.services.storageEndpoint());
     }
-    assertThat(forecasts(cloud.registry())).isEqualTo(fromFile);
+    assertThat(Panels.forecasts(cloud.registry())).isEqualTo(fromFile);
 
     Command.succeed(onTable("run"));
-    assertThat(forecasts(cloud.registry())).hasSize(21);
+    assertThat(Panels.forecasts(cloud.registry())).hasSize(21);
     assertThat(
             cloud
                 .services
@@ -147,7 +124,7 @@ class WholeRunTest {
         .hasSize(2)
         .extracting(RequestLog.Read::snapshot)
         .containsOnly(reads.get(0).snapshot());
-    assertThat(forecasts(cloud.registry())).isEqualTo(fromFile);
+    assertThat(Panels.forecasts(cloud.registry())).isEqualTo(fromFile);
   }
 
   @Test
