@@ -38,6 +38,10 @@ public final class ChunkBuffer {
     rowsBySeries = new int[chunk.series()];
   }
 
+  static int pageWords(int valueColumns) {
+    return PAGE_ROWS * (KEY_WORDS + valueColumns);
+  }
+
   public Chunk chunk() {
     return chunk;
   }
@@ -66,16 +70,15 @@ public final class ChunkBuffer {
     }
     for (int next = from; next < to; ) {
       if (page.length == 0) {
-        page = new long[(int) Math.min(PAGE_ROWS, chunk.rows() - rows) * rowWords];
+        page = new long[pool.pageWords()];
       }
       int count = Math.min(to - next, (page.length - used) / rowWords);
       fillPage(batch, picks, next, next + count);
       next += count;
       rows += count;
       used += count * rowWords;
-      if (used == page.length) {
-        pages.add(pool.hold(page));
-        page = NO_PAGE;
+      if (used == page.length || isComplete()) {
+        pages.add(pool.hold(page, used));
         used = 0;
       }
     }
@@ -127,9 +130,10 @@ public final class ChunkBuffer {
       nextRow[i] = start;
     }
     int[] destinations = new int[PAGE_ROWS];
+    long[] words = page;
+    page = NO_PAGE;
     while (!pages.isEmpty()) {
-      long[] words = pages.remove().take();
-      int count = words.length / rowWords;
+      int count = pages.remove().takeInto(words) / rowWords;
       for (int row = 0; row < count; row++) {
         destinations[row] = nextRow[(int) words[row * rowWords]]++;
         times[destinations[row]] = words[row * rowWords + 1];

@@ -9,38 +9,62 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/** Holds full pages of rows in memory up to a budget, and on disk beyond it. Thread-safe. */
+/**
+ * Holds copies of pages: up to a budget outside the heap, where the garbage collector does not move
+ * them again and again, and on disk beyond it. Thread-safe.
+ */
 final class PagePool implements AutoCloseable {
   /** A page that can be taken back once. */
   interface Page {
-    long[] take();
+    /** Copies the page into the array, and returns its length. */
+    int takeInto(long[] words);
   }
 
-  private final AtomicLong freeBytes;
+  private final int pageBytes;
+  private final Deque<ByteBuffer> freeFrames = new ArrayDeque<>();
+  private long unallocatedFrames;
   private @Nullable FileChannel spill;
   private long spilledBytes;
 
-  PagePool(long budgetBytes) {
-    freeBytes = new AtomicLong(budgetBytes);
+  PagePool(int pageWords, long budgetBytes) {
+    pageBytes = pageWords * Long.BYTES;
+    unallocatedFrames = budgetBytes / pageBytes;
   }
 
-  /** Takes over the array. */
-  Page hold(long[] words) {
-    int bytes = words.length * Long.BYTES;
-    if (freeBytes.get() < bytes) {
-      return spill(words, bytes);
+  int pageWords() {
+    return pageBytes / Long.BYTES;
+  }
+
+  Page hold(long[] words, int length) {
+    ByteBuffer frame = claimFrame();
+    if (frame == null) {
+      return spill(words, length);
     }
-    freeBytes.addAndGet(-bytes);
-    return () -> {
-      freeBytes.addAndGet(bytes);
-      return words;
+    frame.asLongBuffer().put(words, 0, length);
+    return into -> {
+      frame.asLongBuffer().get(into, 0, length);
+      release(frame);
+      return length;
     };
   }
 
-  private synchronized Page spill(long[] words, int bytes) {
+  private synchronized @Nullable ByteBuffer claimFrame() {
+    if (freeFrames.isEmpty() && unallocatedFrames > 0) {
+      unallocatedFrames--;
+      return ByteBuffer.allocateDirect(pageBytes).order(ByteOrder.nativeOrder());
+    }
+    return freeFrames.poll();
+  }
+
+  private synchronized void release(ByteBuffer frame) {
+    freeFrames.push(frame);
+  }
+
+  private synchronized Page spill(long[] words, int length) {
     try {
       if (spill == null) {
         // On Unix this unlinks the file at once, so even a killed process leaves no data behind.
@@ -51,21 +75,21 @@ final class PagePool implements AutoCloseable {
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE);
       }
-      ByteBuffer buffer = ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
-      buffer.asLongBuffer().put(words);
+      ByteBuffer buffer = heapBuffer(length);
+      buffer.asLongBuffer().put(words, 0, length);
       long position = spilledBytes;
       while (buffer.hasRemaining()) {
         spilledBytes += spill.write(buffer, spilledBytes);
       }
       FileChannel file = spill;
-      return () -> readBack(file, position, bytes);
+      return into -> readBack(file, position, into, length);
     } catch (IOException e) {
       throw failure(e);
     }
   }
 
-  private static long[] readBack(FileChannel file, long position, int bytes) {
-    ByteBuffer buffer = ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
+  private static int readBack(FileChannel file, long position, long[] words, int length) {
+    ByteBuffer buffer = heapBuffer(length);
     try {
       while (buffer.hasRemaining()) {
         if (file.read(buffer, position + buffer.position()) < 0) {
@@ -75,9 +99,12 @@ final class PagePool implements AutoCloseable {
     } catch (IOException e) {
       throw failure(e);
     }
-    long[] words = new long[bytes / Long.BYTES];
-    buffer.flip().asLongBuffer().get(words);
-    return words;
+    buffer.flip().asLongBuffer().get(words, 0, length);
+    return length;
+  }
+
+  private static ByteBuffer heapBuffer(int words) {
+    return ByteBuffer.allocate(words * Long.BYTES).order(ByteOrder.nativeOrder());
   }
 
   private static RunException failure(IOException e) {

@@ -34,7 +34,7 @@ public final class ShardBuffer implements Consumer<RowBatch>, AutoCloseable {
    */
   public ShardBuffer(
       List<Chunk> chunks, int valueColumns, long budgetBytes, Consumer<ChunkBuffer> onComplete) {
-    this.pool = new PagePool(budgetBytes);
+    this.pool = new PagePool(ChunkBuffer.pageWords(valueColumns), budgetBytes);
     this.onComplete = onComplete;
     buffers = new ChunkBuffer[chunks.size()];
     for (int i = 0; i < buffers.length; i++) {
