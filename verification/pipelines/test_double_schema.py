@@ -6,15 +6,15 @@ import tempfile
 import unittest
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool
+from google.protobuf.descriptor import Descriptor
 from kfp.pipeline_spec import pipeline_spec_pb2 as kfp
 
 SCHEMA = Path(__file__).resolve().parents[1] / "doubles/src/main/protobuf/kfp.proto"
 
 
-def compile_schema() -> Any:
+def compile_schema() -> dict[str, Descriptor]:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "descriptors")
         protoc = [sys.executable, "-m", "grpc_tools.protoc", "--include_imports"]
@@ -23,10 +23,10 @@ def compile_schema() -> Any:
     pool = descriptor_pool.DescriptorPool()
     for file in files:
         pool.Add(file)
-    return pool.FindFileByName(SCHEMA.name).message_types_by_name
+    return dict(pool.FindFileByName(SCHEMA.name).message_types_by_name)
 
 
-def differences(ours: Any, theirs: Any) -> Iterator[str]:
+def differences(ours: Descriptor, theirs: Descriptor) -> Iterator[str]:
     if ours.full_name.startswith("google.protobuf."):
         if ours.full_name != theirs.full_name:
             yield f"{theirs.full_name} is not a {ours.full_name}"
