@@ -7,6 +7,7 @@ import dev.fleetcast.engine.store.RunStore;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -135,9 +136,9 @@ public final class FolderStore implements RunStore {
   @Override
   public void download(String key, Path target) {
     try {
-      if (Files.getFileStore(path(key)).equals(Files.getFileStore(target.getParent()))) {
+      try {
         Files.createLink(target, path(key));
-      } else {
+      } catch (FileSystemException onAnotherDevice) {
         Files.copy(path(key), target);
       }
     } catch (IOException e) {
