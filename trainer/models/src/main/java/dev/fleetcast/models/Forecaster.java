@@ -1,5 +1,7 @@
 package dev.fleetcast.models;
 
+import java.util.Set;
+
 /**
  * A model's settings. Implementations are immutable records whose components are the parameters
  * that a config may set, so one instance serves every thread.
@@ -11,4 +13,9 @@ public interface Forecaster {
    * @throws CannotFitException if this model does not suit the history
    */
   FittedModel fit(Series history);
+
+  /** The drivers that it can use. It is given no others. */
+  default Set<Driver.Role> takes() {
+    return Set.of();
+  }
 }

@@ -1,6 +1,7 @@
 package dev.fleetcast.models;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Objects;
 
 /**
@@ -18,6 +19,19 @@ public final class Series {
   private final double scale;
   private final double minimum;
   private final double maximum;
+  private final BitSet bridged;
+  private final Context context;
+
+  private Series(Series same, Context context) {
+    this.values = same.values;
+    this.seasonLength = same.seasonLength;
+    this.knownCount = same.knownCount;
+    this.scale = same.scale;
+    this.minimum = same.minimum;
+    this.maximum = same.maximum;
+    this.bridged = same.bridged;
+    this.context = context;
+  }
 
   private Series(double[] values, int seasonLength, Bridge bridge) {
     int known = 0;
@@ -42,6 +56,8 @@ public final class Series {
     this.knownCount = known;
     this.minimum = low;
     this.maximum = high;
+    this.bridged = new BitSet(0);
+    this.context = Context.NONE;
     this.scale = powerOfTwoNear(Math.max(-low, high));
     if (known < values.length) {
       fillUnknown(bridge);
@@ -70,6 +86,21 @@ public final class Series {
       throw new IllegalArgumentException("a series must start and end with a known value");
     }
     return new Series(Arrays.copyOfRange(values, from, to), seasonLength, bridge);
+  }
+
+  /** The same values in another context. */
+  public Series with(Context other) {
+    return new Series(this, other);
+  }
+
+  /** Its calendar's cycles and its drivers. */
+  public Context context() {
+    return context;
+  }
+
+  /** Whether a period's value was observed, not bridged. */
+  public boolean isKnown(int index) {
+    return !bridged.get(index);
   }
 
   /** The number of periods, bridged ones included. */
@@ -129,10 +160,11 @@ public final class Series {
   }
 
   private void fillUnknown(Bridge bridge) {
-    double[] bridged = Gaps.bridge(scaledValues(), seasonLength, bridge);
+    double[] filled = Gaps.bridge(scaledValues(), seasonLength, bridge);
     for (int t = 0; t < values.length; t++) {
       if (Double.isNaN(values[t])) {
-        values[t] = Math.max(minimum, Math.min(maximum, bridged[t] * scale));
+        values[t] = Math.max(minimum, Math.min(maximum, filled[t] * scale));
+        bridged.set(t);
       }
     }
   }

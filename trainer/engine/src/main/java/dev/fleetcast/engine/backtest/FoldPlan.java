@@ -3,21 +3,26 @@ package dev.fleetcast.engine.backtest;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.calendar.Frequency;
+import dev.fleetcast.engine.calendar.Grid;
 import dev.fleetcast.engine.config.BacktestConfig;
 import dev.fleetcast.engine.config.BacktestConfig.Scheme;
 import dev.fleetcast.engine.config.BacktestConfig.ShortSeries;
 import dev.fleetcast.engine.config.DataConfig;
 import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.grid.Gridded;
 import dev.fleetcast.engine.source.SeriesExtent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run's one backtest layout, with nothing left unset. Each series counts back from its own end.
+ * A run's one backtest layout, with nothing left unset.
  *
  * @param window the most periods that a fold trains on
+ * @param cutoffs by fold id, the last time that any series may train on; if there are none, each
+ *     series counts back from its own end
  */
 public record FoldPlan(
     int folds,
@@ -28,7 +33,8 @@ public record FoldPlan(
     int window,
     ShortSeries shortSeries,
     int minFolds,
-    int minTrainFloor) {
+    int minTrainFloor,
+    List<Long> cutoffs) {
 
   private static final int PREFERRED_LEAST_TRAIN = 8;
   private static final int LEAST_TRAIN = 3;
@@ -69,7 +75,19 @@ public record FoldPlan(
         window,
         config.shortSeries(),
         config.minFolds(),
-        floor);
+        floor,
+        List.of());
+  }
+
+  /** This plan with the same cutoffs for all series, counted back from the panel's end. */
+  public FoldPlan onCalendar(Frequency frequency, long panelEnd) {
+    Grid grid = frequency.gridFrom(panelEnd);
+    List<Long> times =
+        IntStream.range(0, folds)
+            .mapToObj(id -> grid.timeAt(-(horizon + gap + (folds - 1L - id) * step)))
+            .toList();
+    return new FoldPlan(
+        folds, horizon, step, gap, minTrain, window, shortSeries, minFolds, minTrainFloor, times);
   }
 
   /** The periods that a series needs for every fold. */
@@ -95,7 +113,34 @@ public record FoldPlan(
     }
   }
 
-  /** The folds of a series with this many periods. */
+  /** The folds of a series, by the calendar or from its end. */
+  public Folds foldsOf(Gridded.Ready series) {
+    int length = series.values().length;
+    if (cutoffs.isEmpty()) {
+      return foldsOf(length);
+    }
+    List<Fold> list = new ArrayList<>();
+    for (int id = 0; id < folds; id++) {
+      long trainTo = series.grid().floorIndex(cutoffs.get(id)) + 1 - series.offset();
+      if (trainTo >= minTrainFloor && trainTo + gap < length) {
+        int scoreFrom = (int) trainTo + gap;
+        list.add(
+            new Fold(
+                id,
+                (int) Math.max(0, trainTo - window),
+                (int) trainTo,
+                scoreFrom,
+                Math.min(length, scoreFrom + horizon)));
+      }
+    }
+    return new Folds(list.size() < leastFolds() ? List.of() : list, step, minTrainFloor);
+  }
+
+  private int leastFolds() {
+    return shortSeries == ShortSeries.SKIP ? folds : minFolds;
+  }
+
+  /** The folds of a series with this many periods, counted back from its end. */
   public Folds foldsOf(int length) {
     int ownStep = step;
     int ownMinTrain = minTrain;
@@ -108,7 +153,7 @@ public record FoldPlan(
       ownStep = Math.max(1, slack / (folds - 1));
     }
     int achieved = slack < 0 ? 0 : Math.min(folds, slack / ownStep + 1);
-    if (achieved < (shortSeries == ShortSeries.SKIP ? folds : minFolds)) {
+    if (achieved < leastFolds()) {
       achieved = 0;
     }
     List<Fold> list = new ArrayList<>();

@@ -19,6 +19,7 @@ public record ComputeConfig(
         @Nullable Integer timeoutMinutes,
     @Description("The most Storage Read streams a worker opens; 0 lets BigQuery choose.")
         int readMaxStreams,
+    @Description("Keeps fitted models after the run.") boolean persistModels,
     @Description("Seconds without progress after which another worker's job is taken over.")
         int takeoverSeconds) {
 
@@ -26,7 +27,7 @@ public record ComputeConfig(
   public static final String AUTO = "auto";
 
   static final ComputeConfig DEFAULTS =
-      new ComputeConfig(JobRuntime.VERTEX, 1, AUTO, false, "T4", 1, false, null, 0, 180);
+      new ComputeConfig(JobRuntime.VERTEX, 1, AUTO, false, "T4", 1, false, null, 0, false, 180);
 
   /** A service that runs jobs. */
   public enum JobRuntime {

@@ -9,7 +9,6 @@ import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
 import com.github.victools.jsonschema.generator.SchemaVersion;
 import dev.fleetcast.engine.Json;
 import dev.fleetcast.models.Description;
-import dev.fleetcast.models.catalog.Models;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.PropertyNamingStrategies;
@@ -33,7 +32,7 @@ public final class ConfigSchema {
         keys.withObjectProperty("model_params")
             .put("additionalProperties", false)
             .putObject("properties");
-    for (Models.Entry model : Models.all()) {
+    for (ModelCatalog.Entry model : ModelCatalog.all()) {
       names.add(model.name());
       byModel.set(model.name(), of(model.defaults()).put("description", model.description()));
     }

@@ -170,7 +170,7 @@ public final class ConfigSource {
         .keySet()
         .forEach(model -> ModelParameters.bind(model, tree.get("model_params").get(model)));
     ObjectNode resolved = Json.MAPPER.valueToTree(given);
-    resolved.set("model_params", Json.MAPPER.valueToTree(given.forecasters()));
+    resolved.set("model_params", Json.MAPPER.valueToTree(given.settings()));
     ObjectNode data = resolved.withObjectProperty("data");
     data.put(
         "source_table",

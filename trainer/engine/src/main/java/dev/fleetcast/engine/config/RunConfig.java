@@ -3,6 +3,7 @@ package dev.fleetcast.engine.config;
 import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.models.Description;
+import dev.fleetcast.models.FleetForecaster;
 import dev.fleetcast.models.Forecaster;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ public record RunConfig(
     @Description("The panel, and how its rows become series.") DataConfig data,
     @Description("The models to fit.") List<String> models,
     @Description("Parameters, by model name.") Map<String, Map<String, Object>> modelParams,
+    @Description("Covariates, calendar features and transforms.") FeaturesConfig features,
     @Description("How models are scored.") BacktestConfig backtest,
     @Description("What is published.") OutputConfig output,
     @Description("The run fails if a larger share of its series gets no forecast.")
@@ -30,6 +32,7 @@ public record RunConfig(
           DataConfig.DEFAULTS,
           List.of("auto"),
           Map.of(),
+          FeaturesConfig.DEFAULTS,
           BacktestConfig.DEFAULTS,
           OutputConfig.DEFAULTS,
           0.05,
@@ -57,6 +60,7 @@ public record RunConfig(
         data,
         models,
         modelParams,
+        features,
         backtest,
         output,
         maxFailedShare,
@@ -65,13 +69,42 @@ public record RunConfig(
         DEFAULTS.operations);
   }
 
-  /** The listed models with their parameters, in the config's order. */
-  public Map<String, Forecaster> forecasters() {
-    Map<String, Forecaster> forecasters = new LinkedHashMap<>();
+  /** Each listed model's record of parameters, in the config's order. */
+  public Map<String, Object> settings() {
+    Map<String, Object> settings = new LinkedHashMap<>();
     for (String name : models) {
       JsonNode parameters = Json.MAPPER.valueToTree(modelParams.getOrDefault(name, Map.of()));
-      forecasters.put(name, ModelParameters.bind(name, parameters));
+      settings.put(name, ModelParameters.bind(name, parameters));
     }
+    return settings;
+  }
+
+  /** The listed models that Fleetcast fits itself. */
+  public Map<String, Forecaster> forecasters() {
+    Map<String, Forecaster> forecasters = new LinkedHashMap<>();
+    settings()
+        .forEach(
+            (name, model) -> {
+              if (model instanceof Forecaster ours) {
+                forecasters.put(name, ours);
+              }
+            });
     return forecasters;
+  }
+
+  /** The listed models that a cloud service fits, with their records of parameters. */
+  public Map<String, Object> cloudModels() {
+    Map<String, Object> settings = settings();
+    settings.values().removeIf(Forecaster.class::isInstance);
+    return settings;
+  }
+
+  /** Whether a model sees many series at once, so that all folds must share their dates. */
+  public boolean needsCalendarCutoffs() {
+    return settings().values().stream()
+        .anyMatch(
+            model ->
+                !(model instanceof Forecaster)
+                    || (model instanceof FleetForecaster fleet && fleet.learnsFromFleet()));
   }
 }

@@ -25,7 +25,8 @@ public sealed interface Gridded {
    * @param lead periods between the last value and the origin of the forecast
    */
   @SuppressWarnings("ArrayRecordComponent")
-  record Ready(double[] values, Grid grid, long offset, int lead, Repairs repairs)
+  record Ready(
+      double[] values, Grid grid, long offset, int lead, Repairs repairs, Covariates covariates)
       implements Gridded {
     public long timeAt(int position) {
       return grid.timeAt(offset + position);

@@ -167,7 +167,8 @@ public final class Gridder {
       int to = lastKnown() + 1;
       int lead = data.forecastOrigin() == Origin.PANEL_END ? (int) (panelEnd + 1 - to) : 0;
       double[] kept = to - from == values.length ? values : Arrays.copyOfRange(values, from, to);
-      return new Gridded.Ready(kept, grid, from, lead, new Gridded.Repairs(absent, empty, repeats));
+      return new Gridded.Ready(
+          kept, grid, from, lead, new Gridded.Repairs(absent, empty, repeats), Covariates.NONE);
     }
 
     private @Nullable String whyInactive(int lastKnown, long panelEnd) {

@@ -7,6 +7,7 @@ import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.fit.Cell;
 import dev.fleetcast.engine.fit.SeriesFitter;
+import dev.fleetcast.engine.grid.Covariates;
 import dev.fleetcast.engine.grid.Gridded;
 import java.time.Duration;
 import java.util.List;
@@ -38,7 +39,12 @@ final class Pace {
             .toArray();
     Gridded.Ready series =
         new Gridded.Ready(
-            values, new FixedStep(Times.DAY).gridFrom(0), 0, 0, new Gridded.Repairs(0, 0, 0));
+            values,
+            new FixedStep(Times.DAY).gridFrom(0),
+            0,
+            0,
+            new Gridded.Repairs(0, 0, 0),
+            Covariates.NONE);
     List<Fold> trials = folds == null ? List.of() : folds.foldsOf(points).list();
     SeriesFitter fitter = new SeriesFitter(config, seasonLength);
     long best = Long.MAX_VALUE;

@@ -73,7 +73,7 @@ final class ChunkTrainer implements AutoCloseable {
       Folds folds = null;
       if (plan != null) {
         plan.checkLength(rows.id(), series.values().length);
-        folds = plan.foldsOf(series.values().length);
+        folds = plan.foldsOf(series);
       }
       results.addFitted(
           rows.id(), series, folds, fitter.fit(series, folds == null ? List.of() : folds.list()));

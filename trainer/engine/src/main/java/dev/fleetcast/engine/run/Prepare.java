@@ -143,6 +143,9 @@ public final class Prepare {
     FoldPlan folds = FoldPlan.of(config, profile.seasonLength(), profile.typicalLength());
     if (folds != null) {
       folds.checkLengths(scan.series(), profile.frequency());
+      if (config.needsCalendarCutoffs()) {
+        folds = folds.onCalendar(profile.frequency(), profile.lastTime());
+      }
     }
     List<Chunk> chunks =
         ChunkPlanner.plan(scan.series(), ChunkPlanner.outputRowsPerSeries(config, folds));

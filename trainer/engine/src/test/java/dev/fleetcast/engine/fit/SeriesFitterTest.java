@@ -10,6 +10,7 @@ import dev.fleetcast.engine.backtest.FoldPlan;
 import dev.fleetcast.engine.calendar.FixedStep;
 import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.grid.Covariates;
 import dev.fleetcast.engine.grid.Gridded;
 import dev.fleetcast.models.Bridge;
 import dev.fleetcast.models.FittedModel;
@@ -34,7 +35,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SeriesFitterTest {
   private static Gridded.Ready series(double[] values, int lead) {
     return new Gridded.Ready(
-        values, new FixedStep(Times.DAY).gridFrom(0), 0, lead, new Gridded.Repairs(0, 0, 0));
+        values,
+        new FixedStep(Times.DAY).gridFrom(0),
+        0,
+        lead,
+        new Gridded.Repairs(0, 0, 0),
+        Covariates.NONE);
   }
 
   private static List<Cell> fit(double[] values, int lead, String... settings) {

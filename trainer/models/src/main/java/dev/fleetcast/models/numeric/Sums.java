@@ -14,6 +14,26 @@ public final class Sums {
     return first + sum / (to - from);
   }
 
+  /** The sum of the first {@code length} products. */
+  public static double dot(double[] first, double[] second, int length) {
+    // Four running sums keep the adder busy.
+    double a = 0;
+    double b = 0;
+    double c = 0;
+    double d = 0;
+    int t = 0;
+    for (; t + 3 < length; t += 4) {
+      a += first[t] * second[t];
+      b += first[t + 1] * second[t + 1];
+      c += first[t + 2] * second[t + 2];
+      d += first[t + 3] * second[t + 3];
+    }
+    for (; t < length; t++) {
+      a += first[t] * second[t];
+    }
+    return (a + b) + (c + d);
+  }
+
   /** The largest magnitude. */
   public static double largest(double[] values) {
     double largest = 0;

@@ -1,0 +1,26 @@
+package dev.fleetcast.engine.config;
+
+import dev.fleetcast.models.catalog.Models;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Every model that a config can name: ours, and those of cloud services. */
+public final class ModelCatalog {
+  /**
+   * One model.
+   *
+   * @param defaults its record of parameters; a {@link Forecaster} unless a service fits it
+   */
+  public record Entry(String name, String description, Object defaults) {}
+
+  private ModelCatalog() {}
+
+  /** In the order to list them. */
+  public static List<Entry> all() {
+    return Stream.concat(
+            Models.all().stream()
+                .map(our -> new Entry(our.name(), our.description(), our.defaults())),
+            CloudModels.all().stream())
+        .toList();
+  }
+}

@@ -1,0 +1,19 @@
+package dev.fleetcast.engine.grid;
+
+import dev.fleetcast.models.Driver;
+import java.util.List;
+import java.util.Set;
+
+/** A series' covariates and calendar features on its grid. Positions count from its first value. */
+public interface Covariates {
+  /** For a series with none. */
+  Covariates NONE = (from, to, end, roles) -> List.of();
+
+  /**
+   * The drivers of one fit, each with values for {@code [from, end)}.
+   *
+   * @param to the end of the history: from here on, only what is known ahead may be used
+   * @param roles the only roles wanted
+   */
+  List<Driver> drivers(int from, int to, int end, Set<Driver.Role> roles);
+}
