@@ -23,6 +23,7 @@
     <module>trainer/local</module>
     <module>trainer/bigquery</module>
     <module>pipeline-spec</module>
+    <module>automl</module>
     <module>containers</module>
     <module>verification/kernels</module>
     <module>verification/doubles</module>

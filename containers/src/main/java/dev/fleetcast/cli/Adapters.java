@@ -2,6 +2,7 @@ package dev.fleetcast.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fleetcast.automl.Branch;
 import dev.fleetcast.bigquery.BigQueryRegistry;
 import dev.fleetcast.bigquery.BigQuerySource;
 import dev.fleetcast.bigquery.BucketStore;
@@ -47,7 +48,7 @@ final class Adapters implements AutoCloseable {
 
   /** Names the code that decides a run's numbers. */
   static String build() {
-    return Build.of(FileSource.class, BigQuerySource.class);
+    return Build.of(FileSource.class, BigQuerySource.class, Branch.class);
   }
 
   PanelSource source(RunConfig config) {

@@ -11,7 +11,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Imports point one way: command line, adapters, engine, models. */
 class ArchitectureTest {
@@ -48,6 +48,7 @@ class ArchitectureTest {
             "..fleetcast.local..",
             "..fleetcast.bigquery..",
             "..fleetcast.pipeline..",
+            "..fleetcast.automl..",
             "..fleetcast.cli..",
             "org.duckdb..",
             "java.sql..",
@@ -55,13 +56,14 @@ class ArchitectureTest {
         .check(CODE);
   }
 
+  /** The branches of cloud models work through both cloud adapters. */
   @ParameterizedTest
-  @ValueSource(strings = {"local", "bigquery", "pipeline"})
-  void onlyTheCommandLineUsesAnAdapter(String adapter) {
+  @CsvSource({"local, cli", "automl, cli", "bigquery, automl", "pipeline, automl"})
+  void onlyTheCommandLineAndTheBranchesUseAnAdapter(String adapter, String user) {
     String own = "..fleetcast." + adapter + "..";
     noClasses()
         .that()
-        .resideOutsideOfPackages(own, "..fleetcast.cli..")
+        .resideOutsideOfPackages(own, "..fleetcast.cli..", "..fleetcast." + user + "..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage(own)

@@ -6,11 +6,11 @@ import dev.fleetcast.engine.grid.Profile;
 import java.util.Objects;
 
 /** The size of a panel, as far as an estimate needs it. */
-record PanelSize(long series, int meanLength, int seasonLength) {
+public record PanelSize(long series, int meanLength, int seasonLength) {
   /** What a table's row count is divided by when nothing has been scanned. */
   static final int ASSUMED_LENGTH = 730;
 
-  static PanelSize of(Profile profile) {
+  public static PanelSize of(Profile profile) {
     return new PanelSize(
         profile.series(),
         (int) Math.min(DataConfig.MAX_POINTS, profile.rows() / profile.series()),

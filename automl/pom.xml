@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.fleetcast</groupId>
+    <artifactId>fleetcast-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>fleetcast-automl</artifactId>
+  <description>The models that Vertex AI and BigQuery ML fit, as branches of a run. Tested in verification/cloud.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.fleetcast</groupId>
+      <artifactId>fleetcast-bigquery</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetcast</groupId>
+      <artifactId>fleetcast-pipeline-spec</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,11 @@
+package dev.fleetcast.automl;
+
+/** Leads from a cloud model's record of parameters to its branch. */
+public final class Branches {
+  private Branches() {}
+
+  /** For a value of {@code RunConfig.cloudModels()}. */
+  public static Branch of(Object settings) {
+    throw new IllegalArgumentException("No service fits " + settings);
+  }
+}
