@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Named.named;
 
 import dev.fleetcast.models.Bridge;
 import dev.fleetcast.models.CannotFitException;
+import dev.fleetcast.models.Context;
 import dev.fleetcast.models.Description;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecast;
@@ -14,6 +15,9 @@ import dev.fleetcast.models.Histories;
 import dev.fleetcast.models.Series;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -25,6 +29,7 @@ import net.jqwik.api.constraints.DoubleRange;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -112,6 +117,41 @@ class ModelContractTest {
     for (int period : new int[] {1, 4, 7, 24, 52, 288, 1440}) {
       soundForecast(model, Histories.of(2 * period + 9, t -> 20 + t % period + t % 5), period);
     }
+  }
+
+  @EveryModel
+  void longSeasonsTakeLittleWork(Forecaster model) {
+    for (int period : new int[] {24, 168, 365}) {
+      assertLittleWork(model, 1000, period, List.of((double) period));
+    }
+  }
+
+  @EveryModel
+  @Tag("slow")
+  void threeYearsOfHalfHoursTakeLittleWork(Forecaster model) {
+    assertLittleWork(model, 52_000, 48, List.of(48.0, 336.0, 17_532.0));
+  }
+
+  /**
+   * Work that is cubic in the period or quadratic in the length takes minutes here. The bound is on
+   * this thread's own processor time, so a busy machine cannot break it.
+   */
+  private static void assertLittleWork(
+      Forecaster model, int length, int period, List<Double> cycles) {
+    Random random = new Random(period);
+    double[] values =
+        Histories.of(
+            length, t -> 50 + 10 * Math.sin(2 * Math.PI * t / period) + random.nextGaussian());
+    Series history = Series.of(values, period).with(new Context(cycles, List.of(), HORIZON, 1));
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadCpuTime();
+
+    Forecast forecast = model.fit(history).forecast(HORIZON);
+
+    assertThat(Duration.ofNanos(threads.getCurrentThreadCpuTime() - before))
+        .as("work at period %d", period)
+        .isLessThan(Duration.ofSeconds(10));
+    assertThat(forecast.mean()).containsOnly(new double[] {50}, within(25.0));
   }
 
   @EveryModel
