@@ -43,7 +43,7 @@ public final class Catalog {
     return new TableName(table.getProjectId(), table.getDatasetId(), table.getTableId());
   }
 
-  static List<TableFieldSchema> fields(Table table) {
+  public static List<TableFieldSchema> fields(Table table) {
     return table.getSchema() == null ? List.of() : Absent.asEmpty(table.getSchema().getFields());
   }
 
@@ -177,14 +177,19 @@ public final class Catalog {
         .map(Table::getLabels)
         .filter(labels -> labels.entrySet().contains(GoogleCloud.OWN_LABEL))
         .isPresent()) {
-      patience.callUnless(
-          MISSING,
-          writing(name),
-          () -> {
-            api().tables().delete(name.project(), name.dataset(), name.table()).execute();
-            return true;
-          });
+      delete(name);
     }
+  }
+
+  /** Does nothing if there is no such table. */
+  public void delete(TableName name) {
+    patience.callUnless(
+        MISSING,
+        writing(name),
+        () -> {
+          api().tables().delete(name.project(), name.dataset(), name.table()).execute();
+          return true;
+        });
   }
 
   private static Action reading(String what) {

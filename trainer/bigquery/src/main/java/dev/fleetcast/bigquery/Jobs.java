@@ -17,9 +17,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs BigQuery jobs in one project and location, so that each takes effect once. */
@@ -74,10 +77,7 @@ public final class Jobs {
       JobReference id = reference(name + "_" + attempt);
       Optional<Job> earlier = find(action, id);
       boolean endedEarlier = earlier.filter(Jobs::isDone).isPresent();
-      Job job = earlier.orElseGet(() -> submit(action, id, configuration, upload));
-      for (Backoff polls = new Backoff(LONGEST_POLL); !isDone(job); job = get(action, id)) {
-        polls.pause();
-      }
+      Job job = await(action, earlier.orElseGet(() -> submit(action, id, configuration, upload)));
       ErrorProto error = job.getStatus().getErrorResult();
       if (error == null) {
         return job;
@@ -92,6 +92,70 @@ public final class Jobs {
     }
   }
 
+  /**
+   * Makes a table or model exist, with one job however many processes ask. A further job starts
+   * only if what an earlier one made has since been dropped.
+   */
+  public void ensure(
+      Action action,
+      String name,
+      Supplier<JobConfiguration> configuration,
+      BooleanSupplier exists) {
+    if (exists.getAsBoolean()) {
+      return;
+    }
+    int round = 0;
+    while (lastAttempt(action, name + "_" + round).filter(Jobs::hasSucceeded).isPresent()) {
+      // It may have ended after the first look.
+      if (exists.getAsBoolean()) {
+        return;
+      }
+      round++;
+    }
+    once(action, name + "_" + round, configuration.get(), null);
+  }
+
+  /** Stops the job that {@link #ensure} started under this name, and waits for it to end. */
+  public void cancel(Action action, String name) {
+    for (int round = 0; ; round++) {
+      Job job = lastAttempt(action, name + "_" + round).orElse(null);
+      if (job == null) {
+        return;
+      }
+      if (!isDone(job)) {
+        String id = job.getJobReference().getJobId();
+        patience.call(
+            action, () -> api().jobs().cancel(project, id).setLocation(location).execute());
+        await(action, job);
+      }
+    }
+  }
+
+  private Optional<Job> lastAttempt(Action action, String name) {
+    Optional<Job> last = Optional.empty();
+    for (int attempt = 0; ; attempt++) {
+      Optional<Job> next = find(action, reference(name + "_" + attempt));
+      if (next.isEmpty()) {
+        return last;
+      }
+      last = next;
+    }
+  }
+
+  private Job await(Action action, Job started) {
+    Job job = started;
+    Backoff polls = new Backoff(LONGEST_POLL);
+    while (!isDone(job)) {
+      polls.pause();
+      job = get(action, started.getJobReference());
+    }
+    return job;
+  }
+
+  private static boolean hasSucceeded(Job job) {
+    return isDone(job) && job.getStatus().getErrorResult() == null;
+  }
+
   /** A failed script keeps the effects of its first statements, so it is never repeated. */
   private static boolean isScript(Job job) {
     JobStatistics statistics = job.getStatistics();
@@ -103,8 +167,9 @@ public final class Jobs {
   /** After a lost reply the same id is sent again, and BigQuery's conflict leads to the job. */
   private Job submit(
       Action action, JobReference id, JobConfiguration configuration, byte @Nullable [] upload) {
-    Job job =
-        new Job().setJobReference(id).setConfiguration(configuration.setLabels(cloud.labels()));
+    Map<String, String> labels = cloud.labels();
+    labels.putAll(Absent.asEmpty(configuration.getLabels()));
+    Job job = new Job().setJobReference(id).setConfiguration(configuration.setLabels(labels));
     return patience
         .callUnless(
             Set.of(Failure.Kind.CONFLICT),

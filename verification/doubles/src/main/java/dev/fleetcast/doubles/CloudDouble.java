@@ -242,6 +242,11 @@ public final class CloudDouble implements AutoCloseable {
         .toList();
   }
 
+  /** Where a dataset is, such as {@code US} or {@code europe-west4}. */
+  public String location(String dataset) {
+    return warehouse.location(name(dataset + "."));
+  }
+
   /** Evaluates a SELECT. */
   public Rows query(String sql) {
     jobs.finishOverdue();

@@ -32,11 +32,22 @@ public final class Rows {
   }
 
   public List<Object> column(String name) {
+    int index = indexOf(name);
+    return values.stream().map(row -> row.get(index)).toList();
+  }
+
+  /** A column's type in GoogleSQL, such as FLOAT64; ARRAY or STRUCT for any of those. */
+  public String type(String name) {
+    Column column = columns.get(indexOf(name));
+    return column.repeated() ? "ARRAY" : column.type().name();
+  }
+
+  private int indexOf(String name) {
     int index = Column.indexOf(columns, name);
     if (index < 0) {
       throw new IllegalArgumentException("Cannot find the column " + name + " among " + names());
     }
-    return values.stream().map(row -> row.get(index)).toList();
+    return index;
   }
 
   /** These rows under other columns, matched by name, with NULL for any that is new. */

@@ -136,7 +136,8 @@ public record FoldPlan(
     return new Folds(list.size() < leastFolds() ? List.of() : list, step, minTrainFloor);
   }
 
-  private int leastFolds() {
+  /** A series with fewer folds than this is not scored. */
+  public int leastFolds() {
     return shortSeries == ShortSeries.SKIP ? folds : minFolds;
   }
 
