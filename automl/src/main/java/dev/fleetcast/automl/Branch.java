@@ -19,6 +19,9 @@ public interface Branch {
     PAID_WORK
   }
 
+  /** Refuses, with the fix, what the config alone rules out. Calls no service. */
+  default void checkConfig(RunConfig config) {}
+
   /** Calls no service. */
   Quote estimate(RunConfig config, PanelSize size);
 

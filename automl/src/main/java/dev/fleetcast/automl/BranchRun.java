@@ -9,14 +9,21 @@ import dev.fleetcast.engine.store.RunStore;
 import dev.fleetcast.pipeline.Labels;
 import java.util.SortedMap;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One cloud model in one run.
  *
  * @param model as the config lists it, such as {@code vertex_tide@long}
+ * @param parent the id of the pipeline run or job that this process is part of
  */
 public record BranchRun(
-    String model, Manifest manifest, GoogleCloud cloud, RunStore store, Progress progress) {
+    String model,
+    Manifest manifest,
+    GoogleCloud cloud,
+    RunStore store,
+    Progress progress,
+    @Nullable String parent) {
 
   /** Its value is {@link #id}. */
   public static final String LABEL = "fleetcast-branch";
@@ -45,6 +52,9 @@ public record BranchRun(
     labels.put("fleetcast-run-id", Labels.safe(manifest.runId()));
     labels.put("fleetcast-model", Labels.safe(model));
     labels.put(LABEL, id());
+    if (parent != null) {
+      labels.put(Labels.PARENT, Labels.safe(parent));
+    }
     return labels;
   }
 

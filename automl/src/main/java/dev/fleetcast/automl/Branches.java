@@ -4,8 +4,8 @@ package dev.fleetcast.automl;
 public final class Branches {
   private Branches() {}
 
-  /** For a value of {@code RunConfig.cloudModels()}. */
-  public static Branch of(Object settings) {
+  /** For an entry of {@code RunConfig.cloudModels()}. */
+  public static Branch of(String model, Object settings) {
     throw new IllegalArgumentException("No service fits " + settings);
   }
 }

@@ -45,10 +45,11 @@ final class StatusCommand extends CloudCommand {
 
   private void list(Vertex vertex) {
     ConfigSource given = config.read();
+    VertexRun.Kind[] kinds = {VertexRun.Kind.PIPELINE, VertexRun.Kind.JOB};
     List<VertexRun> runs =
         given.describesJob()
-            ? vertex.runs().labelled(Labels.RUN_NAME, Labels.safe(given.resolve().runName()))
-            : vertex.runs().labelled(Labels.OURS, "true");
+            ? vertex.runs().labelled(Labels.RUN_NAME, Labels.safe(given.resolve().runName()), kinds)
+            : vertex.runs().labelled(Labels.OURS, "true", kinds);
     TextTable table = new TextTable(out());
     table.columns(List.of("id", "kind", "name", "state", "created"));
     runs.stream()
@@ -71,7 +72,9 @@ final class StatusCommand extends CloudCommand {
   private void show(Vertex vertex, VertexRun run) {
     out()
         .println(
-            Text.format("The %s is %s. %s", run.title(), run.state(), Text.printable(run.error()))
+            Text.format(
+                    "The %s is %s. %s",
+                    run.title(), run.state(), Text.printable(run.error().getMessage()))
                 .strip());
     out().println(run.link(vertex.place()));
     if (!run.tasks().isEmpty()) {

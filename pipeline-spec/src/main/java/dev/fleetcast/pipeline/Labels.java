@@ -15,8 +15,8 @@ public final class Labels {
   public static final String RUN_NAME = "fleetcast-run-name";
   public static final String RUN_KEY = "fleetcast-run-key";
 
-  /** On a job: the pipeline run that launched it. */
-  public static final String PIPELINE = "fleetcast-pipeline";
+  /** On a job: the pipeline run or job that launched it. */
+  public static final String PARENT = "fleetcast-parent";
 
   private static final int LONGEST = 63;
   private static final int DIGEST = 8;

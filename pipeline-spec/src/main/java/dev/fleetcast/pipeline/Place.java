@@ -35,7 +35,8 @@ public record Place(String project, String region) {
         region, page, project);
   }
 
-  void checkKey(@Nullable String kmsKey) {
+  /** Refuses a key of another region. */
+  public void checkKey(@Nullable String kmsKey) {
     if (kmsKey != null && !kmsKey.contains("/locations/" + region + "/")) {
       throw new InputException(
           Text.format(

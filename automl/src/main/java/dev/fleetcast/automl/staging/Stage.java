@@ -67,7 +67,7 @@ public final class Stage {
     this.run = run;
     manifest = run.manifest();
     catalog = new Catalog(run.cloud(), run.cloud().patience());
-    shared = new BranchRun("", manifest, run.cloud(), run.store(), run.progress());
+    shared = new BranchRun("", manifest, run.cloud(), run.store(), run.progress(), null);
   }
 
   public BranchRun run() {

@@ -2,6 +2,7 @@ package dev.fleetcast.pipeline.vertex;
 
 import com.google.api.gax.rpc.ApiException;
 import com.google.api.gax.rpc.StatusCode.Code;
+import dev.fleetcast.engine.Backoff;
 import dev.fleetcast.engine.DeniedException;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.RunException;
@@ -10,10 +11,11 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /** Calls to Vertex AI: words their failures, and makes a create happen once. */
-final class Calls {
+public final class Calls {
   /** After these, a write may or may not have taken effect. */
   static final Set<Code> UNANSWERED =
       Set.of(Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED, Code.INTERNAL, Code.UNKNOWN, Code.ABORTED);
@@ -23,7 +25,7 @@ final class Calls {
   private Calls() {}
 
   /** {@code what} follows "Cannot". The client itself repeats the calls that are safe to repeat. */
-  static <T> T explained(String what, Supplier<T> call) {
+  public static <T> T explained(String what, Supplier<T> call) {
     try {
       return call.get();
     } catch (ApiException e) {
@@ -32,20 +34,29 @@ final class Calls {
   }
 
   /** When a reply is lost, looks for what the request may have made before sending it again. */
-  static <T> T createOnce(String what, Supplier<T> create, Supplier<Optional<T>> find) {
+  public static <T> T createOnce(String what, Supplier<T> create, Supplier<Optional<T>> find) {
+    return createOnce(what, create, find, Duration.ZERO);
+  }
+
+  /** The same, but looks for at least this long, in case the request is still on its way. */
+  public static <T> T createOnce(
+      String what, Supplier<T> create, Supplier<Optional<T>> find, Duration patience) {
     for (int attempt = 1; ; attempt++) {
       try {
         return create.get();
       } catch (ApiException e) {
         Code code = e.getStatusCode().getCode();
-        if (UNANSWERED.contains(code)) {
-          pause(Duration.ofSeconds(1L << (attempt - 1)));
-        } else if (code != Code.ALREADY_EXISTS) {
+        if (!UNANSWERED.contains(code) && code != Code.ALREADY_EXISTS) {
           throw explain(what, e);
         }
-        Optional<T> made = explained(what, find);
-        if (made.isPresent()) {
-          return made.get();
+        Duration limit = ObjectUtils.max(patience, Duration.ofSeconds(1L << (attempt - 1)));
+        for (Backoff looks = Backoff.retrying(limit.dividedBy(4));
+            looks.waited().compareTo(limit) < 0; ) {
+          looks.pause();
+          Optional<T> made = explained(what, find);
+          if (made.isPresent()) {
+            return made.get();
+          }
         }
         if (attempt == CREATE_ATTEMPTS) {
           throw explain(what, e);
@@ -54,8 +65,14 @@ final class Calls {
     }
   }
 
+  /** Whether an explained failure is a quota's refusal. */
+  public static boolean isOverQuota(RunException failure) {
+    return failure.getCause() instanceof ApiException e
+        && e.getStatusCode().getCode() == Code.RESOURCE_EXHAUSTED;
+  }
+
   /** Makes a call that is needless if it fails in this way. */
-  static <T> Optional<T> unless(Code needless, Supplier<T> call) {
+  public static <T> Optional<T> unless(Code needless, Supplier<T> call) {
     try {
       return Optional.of(call.get());
     } catch (ApiException e) {
@@ -63,16 +80,6 @@ final class Calls {
         return Optional.empty();
       }
       throw e;
-    }
-  }
-
-  static void pause(Duration length) {
-    try {
-      Thread.sleep(length.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new RunException(
-          "Stopped waiting for Vertex AI. Use fleetcast status to see what is still running.", e);
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.fleetcast.pipeline.vertex;
 
 import com.google.cloud.aiplatform.v1.CustomJob;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.run.Progress;
 import dev.fleetcast.pipeline.Labels;
@@ -19,15 +18,13 @@ public final class Launcher {
 
   /** Returns when the job has succeeded. A retried task joins the job that it started before. */
   public void run(CustomJob job) {
-    Thread onTermination = new Thread(() -> stop(job.getLabelsOrThrow(Labels.RUN_KEY)));
-    Runtime.getRuntime().addShutdownHook(onTermination);
-    try {
-      VertexRun started = start(job);
-      progress.note("Training in " + started.link(vertex.place()));
-      vertex.runs().requireSuccess(vertex.runs().await(started, progress));
-    } finally {
-      withdraw(onTermination);
-    }
+    OnTermination.guard(
+        () -> {
+          VertexRun started = start(job);
+          progress.note("Training in " + started.link(vertex.place()));
+          vertex.runs().requireSuccess(vertex.runs().await(started, progress));
+        },
+        () -> stop(job.getLabelsOrThrow(Labels.RUN_KEY)));
   }
 
   /** Shares a lock with {@link #stop}, so that no job is made after the last look for one. */
@@ -42,14 +39,5 @@ public final class Launcher {
   private synchronized void stop(String runKey) {
     stopping = true;
     vertex.runs().cancelJobsOf(runKey).forEach(job -> progress.note("Cancelled " + job.title()));
-  }
-
-  private void withdraw(Thread hook) {
-    try {
-      Runtime.getRuntime().removeShutdownHook(hook);
-    } catch (IllegalStateException shuttingDown) {
-      // The hook needs the connection, which our caller is about to close.
-      Uninterruptibles.joinUninterruptibly(hook);
-    }
   }
 }

@@ -12,6 +12,7 @@ import com.google.cloud.aiplatform.v1.PipelineJob;
 import com.google.cloud.aiplatform.v1.Scheduling;
 import com.google.cloud.aiplatform.v1.WorkerPoolSpec;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Struct;
 import com.google.protobuf.Value;
 import com.google.protobuf.util.JsonFormat;
 import dev.fleetcast.engine.InputException;
@@ -58,7 +59,7 @@ public final class Requests {
   /** The job that a pipeline run's train task launches. */
   public CustomJob training(String runKey, String store, String pipeline) {
     return job(runKey, spec("train", deployment.manifestFlags(runKey, store)))
-        .putLabels(Labels.PIPELINE, Labels.safe(VertexRun.idOf(pipeline)))
+        .putLabels(Labels.PARENT, Labels.safe(VertexRun.idOf(pipeline)))
         .build();
   }
 
@@ -69,7 +70,7 @@ public final class Requests {
             .setJobSpec(spec)
             .putAllLabels(Labels.of(deployment.config()))
             .putLabels(Labels.RUN_KEY, Labels.safe(runKey));
-    encryption().ifPresent(job::setEncryptionSpec);
+    encryption(cloud).ifPresent(job::setEncryptionSpec);
     return job;
   }
 
@@ -129,23 +130,37 @@ public final class Requests {
   /** A run of the pipeline that a person starts. */
   public PipelineJob pipeline() {
     ForecastPipeline pipeline = new ForecastPipeline(deployment);
+    return pipeline(cloud, pipeline.toJson(), pipeline.root())
+        .setDisplayName(deployment.name())
+        .putAllLabels(Labels.of(deployment.config()))
+        .build();
+  }
+
+  /** A run of any definition, with the config's account, network and key. */
+  public static PipelineJob.Builder pipeline(CloudConfig cloud, JsonNode definition, String root) {
     PipelineJob.Builder job =
         PipelineJob.newBuilder()
-            .setDisplayName(deployment.name())
-            .putAllLabels(Labels.of(deployment.config()))
+            .setPipelineSpec(struct(definition))
             .setServiceAccount(requireNonNullElse(cloud.serviceAccount(), ""))
             .setNetwork(requireNonNullElse(cloud.network(), ""));
-    encryption().ifPresent(job::setEncryptionSpec);
-    job.getRuntimeConfigBuilder().setGcsOutputDirectory(pipeline.root());
+    encryption(cloud).ifPresent(job::setEncryptionSpec);
+    job.getRuntimeConfigBuilder().setGcsOutputDirectory(root);
+    return job;
+  }
+
+  /** A JSON object, as the API's untyped fields take it. */
+  public static Struct struct(JsonNode object) {
+    Struct.Builder struct = Struct.newBuilder();
     try {
-      JsonFormat.parser().merge(pipeline.toJson().toString(), job.getPipelineSpecBuilder());
+      JsonFormat.parser().merge(object.toString(), struct);
     } catch (InvalidProtocolBufferException e) {
       throw new IllegalStateException(e);
     }
-    return job.build();
+    return struct.build();
   }
 
-  private Optional<EncryptionSpec> encryption() {
+  /** The key for anything made in Vertex AI, if one is set. */
+  public static Optional<EncryptionSpec> encryption(CloudConfig cloud) {
     return Optional.ofNullable(cloud.kmsKey())
         .map(key -> EncryptionSpec.newBuilder().setKmsKeyName(key).build());
   }

@@ -1,21 +1,17 @@
 package dev.fleetcast.pipeline.vertex;
 
 import com.google.api.gax.rpc.StatusCode.Code;
-import com.google.cloud.aiplatform.v1.CancelCustomJobRequest;
-import com.google.cloud.aiplatform.v1.CancelPipelineJobRequest;
 import com.google.cloud.aiplatform.v1.CustomJob;
-import com.google.cloud.aiplatform.v1.JobServiceClient;
-import com.google.cloud.aiplatform.v1.ListCustomJobsRequest;
-import com.google.cloud.aiplatform.v1.ListPipelineJobsRequest;
 import com.google.cloud.aiplatform.v1.PipelineJob;
-import com.google.cloud.aiplatform.v1.PipelineServiceClient;
-import com.google.common.collect.Streams;
+import dev.fleetcast.engine.Backoff;
 import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.run.Progress;
 import dev.fleetcast.pipeline.Labels;
 import dev.fleetcast.pipeline.Place;
+import dev.fleetcast.pipeline.vertex.VertexRun.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,41 +20,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /** Starts, finds, follows and cancels jobs and pipeline runs. */
 public final class Runs {
-  private static final Duration SHORTEST_POLL = Duration.ofMillis(200);
   private static final Duration LONGEST_POLL = Duration.ofSeconds(20);
 
-  /** Each task of a pipeline run is a job that has this label beside the run's own. */
+  /** A job that is hours old is not given up because nobody could ask about it for a while. */
+  private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(30);
+
+  /** A pipeline run has this label, and so has each job that its tasks are or start. */
   private static final String ON_PIPELINE_TASKS = "vertex-ai-pipelines-run-billing-id";
 
   private final Place place;
-  private final JobServiceClient jobs;
-  private final PipelineServiceClient pipelines;
+  private final JobCalls calls;
 
-  Runs(Place place, JobServiceClient jobs, PipelineServiceClient pipelines) {
+  Runs(Place place, JobCalls calls) {
     this.place = place;
-    this.jobs = jobs;
-    this.pipelines = pipelines;
+    this.calls = calls;
   }
 
   /** Starts a pipeline run under this id, or returns the one that has it. */
   public VertexRun start(PipelineJob job, String id) {
     return Calls.createOnce(
         "start the pipeline " + id,
-        () -> VertexRun.of(pipelines.createPipelineJob(place.parent(), job, id)),
+        () -> calls.create(job, id),
         () -> Calls.unless(Code.NOT_FOUND, () -> fetch(id)));
   }
 
   /** Starts a job, unless one with its run key is live or has succeeded. */
   public VertexRun start(CustomJob job) {
     String key = job.getLabelsOrThrow(Labels.RUN_KEY);
-    List<VertexRun> earlier = jobsLabelled(Labels.RUN_KEY, key);
+    List<VertexRun> earlier = labelled(Labels.RUN_KEY, key, Kind.JOB);
     Set<String> known = earlier.stream().map(VertexRun::id).collect(Collectors.toSet());
     return earlier.stream()
         .filter(run -> run.isLive() || run.hasSucceeded())
@@ -67,9 +63,9 @@ public final class Runs {
             () ->
                 Calls.createOnce(
                     "start the job " + job.getDisplayName(),
-                    () -> VertexRun.of(jobs.createCustomJob(place.parent(), job)),
+                    () -> calls.create(job),
                     () ->
-                        jobsLabelled(Labels.RUN_KEY, key).stream()
+                        labelled(Labels.RUN_KEY, key, Kind.JOB).stream()
                             .filter(run -> !known.contains(run.id()))
                             .findFirst()));
   }
@@ -86,54 +82,50 @@ public final class Runs {
   /** A job's id is a number, and a pipeline run's starts with a letter. */
   private VertexRun fetch(String id) {
     return StringUtils.isNumeric(id)
-        ? VertexRun.of(jobs.getCustomJob(place.parent() + "/customJobs/" + id))
-        : VertexRun.of(pipelines.getPipelineJob(place.parent() + "/pipelineJobs/" + id));
+        ? calls.get(Kind.JOB, place.parent() + "/customJobs/" + id)
+        : calls.get(Kind.PIPELINE, place.parent() + "/pipelineJobs/" + id);
   }
 
-  /** The jobs and pipeline runs with this label, newest first. */
-  public List<VertexRun> labelled(String key, String value) {
-    var request =
-        ListPipelineJobsRequest.newBuilder()
-            .setParent(place.parent())
-            .setFilter(filter(key, value))
-            .build();
-    List<VertexRun> found =
-        Calls.explained(
-            "list pipeline runs",
-            () ->
-                Streams.stream(pipelines.listPipelineJobs(request).iterateAll())
-                    .map(VertexRun::of)
-                    .toList());
-    return Stream.concat(found.stream(), jobsLabelled(key, value).stream())
-        .sorted(Comparator.comparing(VertexRun::created).reversed())
+  /** The run as it is now, with the details that a listing leaves out. */
+  public VertexRun refresh(VertexRun run) {
+    return Calls.explained(
+        "read the " + run.title(), () -> calls.get(run.kind(), run.resourceName()));
+  }
+
+  /** The runs of these kinds with this label, newest first. A pipeline's tasks are left out. */
+  public List<VertexRun> labelled(String key, String value, Kind... kinds) {
+    String filter = "labels." + key + "=\"" + value + "\"";
+    return Stream.of(kinds)
+        .flatMap(
+            kind ->
+                Calls.explained("list each " + Json.name(kind), () -> calls.list(kind, filter))
+                    .stream())
+        .filter(run -> !isTask(run))
+        .sorted(Comparator.comparing(VertexRun::created).thenComparing(VertexRun::id).reversed())
         .toList();
   }
 
-  private List<VertexRun> jobsLabelled(String key, String value) {
-    var request =
-        ListCustomJobsRequest.newBuilder()
-            .setParent(place.parent())
-            .setFilter(filter(key, value))
-            .build();
-    return Calls.explained(
-        "list jobs",
-        () ->
-            Streams.stream(jobs.listCustomJobs(request).iterateAll())
-                .filter(
-                    job ->
-                        job.containsLabels(Labels.RUN_KEY)
-                            || !job.containsLabels(ON_PIPELINE_TASKS))
-                .map(VertexRun::of)
-                .toList());
+  private static boolean isTask(VertexRun run) {
+    return run.kind() == Kind.JOB
+        && run.label(Labels.RUN_KEY).isEmpty()
+        && run.label(ON_PIPELINE_TASKS).isPresent();
   }
 
-  private static String filter(String key, String value) {
-    return "labels." + key + "=\"" + value + "\"";
+  /** The tuning jobs that a pipeline run's tasks have started. */
+  public List<VertexRun> tuningOf(VertexRun run) {
+    return run.label(ON_PIPELINE_TASKS)
+        .filter(unused -> run.kind() == Kind.PIPELINE)
+        .map(id -> labelled(ON_PIPELINE_TASKS, id, Kind.TUNING))
+        .orElse(List.of());
   }
 
   /** Waits for a run to end, and reports each change of its state or its tasks'. */
   public VertexRun await(VertexRun run, Progress progress) {
-    long began = System.nanoTime();
+    return await(run, progress, unused -> {});
+  }
+
+  /** The same, showing the unfinished run to a watcher at each poll. */
+  public VertexRun await(VertexRun run, Progress progress, Consumer<VertexRun> watcher) {
     Map<String, String> reported = new HashMap<>();
     BiConsumer<String, String> report =
         (subject, state) -> {
@@ -141,15 +133,23 @@ public final class Runs {
             progress.note(subject + " is " + state);
           }
         };
-    while (true) {
-      VertexRun now = get(run.id());
-      now.tasks().forEach(task -> report.accept("Task " + task.name(), task.state()));
-      report.accept(StringUtils.capitalize(now.title()), now.state());
-      if (now.hasEnded()) {
-        return now;
+    long answeredAt = System.nanoTime();
+    for (Backoff polls = Backoff.polling(LONGEST_POLL); ; polls.pause()) {
+      try {
+        VertexRun now = refresh(run);
+        now.tasks().forEach(task -> report.accept("Task " + task.name(), task.state()));
+        report.accept(StringUtils.capitalize(now.title()), now.state());
+        if (now.hasEnded()) {
+          return now;
+        }
+        watcher.accept(now);
+        answeredAt = System.nanoTime();
+      } catch (RunException unreachable) {
+        if (System.nanoTime() - answeredAt > LONGEST_OUTAGE.toNanos()) {
+          throw unreachable;
+        }
+        progress.note("Still waiting. " + unreachable.getMessage());
       }
-      Duration tenthOfWait = Duration.ofNanos(System.nanoTime() - began).dividedBy(10);
-      Calls.pause(ObjectUtils.median(SHORTEST_POLL, tenthOfWait, LONGEST_POLL));
     }
   }
 
@@ -159,42 +159,39 @@ public final class Runs {
       throw new RunException(
           Text.format(
               "The %s ended as %s. %s%nIts logs: %s",
-              run.title(), run.state(), Text.printable(run.error()), run.link(place)));
+              run.title(), run.state(), Text.printable(run.error().getMessage()), run.link(place)));
     }
   }
 
-  /** Cancels a run and the jobs that it launched, and returns those that were still live. */
+  /** Cancels a run and all that it launched, and returns those that were still live. */
   public List<VertexRun> cancel(VertexRun run) {
-    List<VertexRun> cancelled = new ArrayList<>(cancelLive(List.of(run)));
-    if (run.kind() == VertexRun.Kind.PIPELINE) {
-      // The train task does this too, but only if it lives to be told.
-      cancelled.addAll(cancelLive(jobsLabelled(Labels.PIPELINE, Labels.safe(run.id()))));
-    }
+    List<VertexRun> cancelled = new ArrayList<>(cancelAll(List.of(run)));
+    // Its own processes do this too, but only if they live to be told.
+    cancelled.addAll(cancelAll(labelled(Labels.PARENT, Labels.safe(run.id()), Kind.values())));
     return cancelled;
   }
 
   /** Cancels the live jobs that work under a run key, and returns them. */
   public List<VertexRun> cancelJobsOf(String runKey) {
-    return cancelLive(jobsLabelled(Labels.RUN_KEY, Labels.safe(runKey)));
+    return cancelAll(labelled(Labels.RUN_KEY, Labels.safe(runKey), Kind.JOB));
   }
 
-  private List<VertexRun> cancelLive(List<VertexRun> runs) {
-    List<VertexRun> live = runs.stream().filter(VertexRun::isLive).toList();
-    for (VertexRun run : live) {
-      // The service refuses to cancel what has ended meanwhile.
-      Calls.explained(
-          "cancel the " + run.title(),
-          () -> Calls.unless(Code.FAILED_PRECONDITION, () -> sendCancel(run)));
+  /**
+   * Cancels those that are live, and returns them. A workflow's tuning jobs go too: it stops them
+   * in an exit task, which a cancelled pipeline skips.
+   */
+  public List<VertexRun> cancelAll(List<VertexRun> runs) {
+    List<VertexRun> cancelled = new ArrayList<>();
+    for (VertexRun run : runs) {
+      if (run.isLive()) {
+        // The service refuses to cancel what has ended meanwhile.
+        Calls.explained(
+            "cancel the " + run.title(),
+            () -> Calls.unless(Code.FAILED_PRECONDITION, () -> calls.cancel(run)));
+        cancelled.add(run);
+      }
+      cancelled.addAll(cancelAll(tuningOf(run)));
     }
-    return live;
-  }
-
-  private Object sendCancel(VertexRun run) {
-    return run.kind() == VertexRun.Kind.JOB
-        ? jobs.cancelCustomJobCallable()
-            .call(CancelCustomJobRequest.newBuilder().setName(run.resourceName()).build())
-        : pipelines
-            .cancelPipelineJobCallable()
-            .call(CancelPipelineJobRequest.newBuilder().setName(run.resourceName()).build());
+    return cancelled;
   }
 }

@@ -25,10 +25,10 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.FailableSupplier;
 
 /** The connection to Vertex AI in one project and region. */
 public final class Vertex implements AutoCloseable {
@@ -43,6 +43,8 @@ public final class Vertex implements AutoCloseable {
           .build();
 
   private final Place place;
+  private final URI url;
+  private final Supplier<Credentials> credentials;
   private final JobServiceClient jobs;
   private final PipelineServiceClient pipelines;
   private final ScheduleServiceClient schedules;
@@ -50,7 +52,8 @@ public final class Vertex implements AutoCloseable {
   /** Calls nothing yet. Credentials are not asked for if the endpoint is plain HTTP. */
   public Vertex(CloudConfig cloud, Supplier<Credentials> credentials) {
     place = Place.of(cloud);
-    URI url =
+    this.credentials = credentials;
+    url =
         URI.create(
             requireNonNullElse(
                 cloud.endpoints().vertex(),
@@ -58,13 +61,19 @@ public final class Vertex implements AutoCloseable {
     var job = JobServiceSettings.newBuilder();
     var pipeline = PipelineServiceSettings.newBuilder();
     var schedule = ScheduleServiceSettings.newBuilder();
-    for (ClientSettings.Builder<?, ?> settings : List.of(job, pipeline, schedule)) {
-      connect(settings, url, credentials);
-    }
     Stream.of(
             job.getCustomJobSettings(),
             job.listCustomJobsSettings(),
             job.cancelCustomJobSettings(),
+            job.getHyperparameterTuningJobSettings(),
+            job.listHyperparameterTuningJobsSettings(),
+            job.cancelHyperparameterTuningJobSettings(),
+            job.getBatchPredictionJobSettings(),
+            job.listBatchPredictionJobsSettings(),
+            job.cancelBatchPredictionJobSettings(),
+            pipeline.getTrainingPipelineSettings(),
+            pipeline.listTrainingPipelinesSettings(),
+            pipeline.cancelTrainingPipelineSettings(),
             pipeline.getPipelineJobSettings(),
             pipeline.listPipelineJobsSettings(),
             pipeline.cancelPipelineJobSettings(),
@@ -77,24 +86,19 @@ public final class Vertex implements AutoCloseable {
         .forEach(Vertex::repeat);
     Stream.of(
             job.createCustomJobSettings(),
+            job.createBatchPredictionJobSettings(),
+            pipeline.createTrainingPipelineSettings(),
             pipeline.createPipelineJobSettings(),
             schedule.createScheduleSettings())
-        .forEach(create -> create.setSimpleTimeoutNoRetriesDuration(Duration.ofMinutes(1)));
-    try {
-      jobs = JobServiceClient.create(job.build());
-      pipelines = PipelineServiceClient.create(pipeline.build());
-      schedules = ScheduleServiceClient.create(schedule.build());
-    } catch (IOException e) {
-      throw new RunException(
-          "Cannot start the Vertex AI client: "
-              + e.getMessage()
-              + ". Check cloud.endpoints.vertex.",
-          e);
-    }
+        .forEach(Vertex::sendOnce);
+    jobs = open(job, () -> JobServiceClient.create(job.build()));
+    pipelines = open(pipeline, () -> PipelineServiceClient.create(pipeline.build()));
+    schedules = open(schedule, () -> ScheduleServiceClient.create(schedule.build()));
   }
 
-  private static void connect(
-      ClientSettings.Builder<?, ?> settings, URI url, Supplier<Credentials> credentials) {
+  /** Points one service's settings at this region, then makes its client. The caller closes it. */
+  public <C> C open(
+      ClientSettings.Builder<?, ?> settings, FailableSupplier<C, IOException> client) {
     boolean plain = "http".equals(url.getScheme());
     var channel = JobServiceSettings.defaultGrpcTransportProviderBuilder();
     if (plain) {
@@ -106,9 +110,24 @@ public final class Vertex implements AutoCloseable {
         plain
             ? NoCredentialsProvider.create()
             : FixedCredentialsProvider.create(credentials.get()));
+    try {
+      return client.get();
+    } catch (IOException e) {
+      throw new RunException(
+          "Cannot start the Vertex AI client: "
+              + e.getMessage()
+              + ". Check cloud.endpoints.vertex.",
+          e);
+    }
   }
 
-  private static void repeat(UnaryCallSettings.Builder<?, ?> call) {
+  /** For a call that could take effect twice. */
+  public static void sendOnce(UnaryCallSettings.Builder<?, ?> call) {
+    call.setSimpleTimeoutNoRetriesDuration(Duration.ofMinutes(1));
+  }
+
+  /** For a call that is safe to repeat. */
+  public static void repeat(UnaryCallSettings.Builder<?, ?> call) {
     Set<Code> passing = new HashSet<>(Calls.UNANSWERED);
     passing.add(Code.RESOURCE_EXHAUSTED);
     call.setRetryableCodes(passing).setRetrySettings(REPEATED);
@@ -130,7 +149,11 @@ public final class Vertex implements AutoCloseable {
   }
 
   public Runs runs() {
-    return new Runs(place, jobs, pipelines);
+    return new Runs(place, calls());
+  }
+
+  public JobCalls calls() {
+    return new JobCalls(place.parent(), jobs, pipelines);
   }
 
   public Schedules schedules() {

@@ -3,6 +3,7 @@ package dev.fleetcast.bigquery;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.api.services.bigquery.model.JobStatistics;
+import dev.fleetcast.engine.Backoff;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.config.CloudConfig;

@@ -12,6 +12,7 @@ import com.google.api.services.bigquery.model.JobConfigurationQuery;
 import com.google.api.services.bigquery.model.JobReference;
 import com.google.api.services.bigquery.model.JobStatistics;
 import com.google.api.services.bigquery.model.TableFieldSchema;
+import dev.fleetcast.engine.Backoff;
 import dev.fleetcast.engine.registry.Registry;
 import java.io.IOException;
 import java.time.Duration;
@@ -144,7 +145,7 @@ public final class Jobs {
 
   private Job await(Action action, Job started) {
     Job job = started;
-    Backoff polls = new Backoff(LONGEST_POLL);
+    Backoff polls = Backoff.polling(LONGEST_POLL);
     while (!isDone(job)) {
       polls.pause();
       job = get(action, started.getJobReference());

@@ -1,5 +1,6 @@
 package dev.fleetcast.bigquery;
 
+import dev.fleetcast.engine.Backoff;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -59,7 +60,7 @@ public record Patience(Duration reply, Duration outage, Duration congestion) {
   static final class Wait {
     private final Patience patience;
     private final Action action;
-    private final Backoff backoff = new Backoff(LONGEST_PAUSE);
+    private final Backoff backoff = Backoff.retrying(LONGEST_PAUSE);
     private final Map<Failure.Kind, Long> sinceNanos = new EnumMap<>(Failure.Kind.class);
 
     private Wait(Patience patience, Action action) {

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Range checks for config records, worded alike. */
 final class Checks {
+  static final String MACHINE = "[a-z][a-z0-9]+-[a-z]+-\\d{1,4}g?";
+
   private Checks() {}
 
   static void range(String key, @Nullable Integer value, int least, int most) {

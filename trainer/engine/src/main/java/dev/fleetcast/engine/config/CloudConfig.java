@@ -26,6 +26,9 @@ public record CloudConfig(
         @Nullable String serviceAccount,
     @Description("A peered VPC network, as projects/NUMBER/global/networks/NAME.")
         @Nullable String network,
+    @Description("The subnetwork of a Tabular Workflow's Dataflow workers.")
+        @Nullable String dataflowSubnetwork,
+    @Description("Whether those workers have public addresses.") boolean dataflowUsePublicIps,
     @Description("The Cloud KMS key for the jobs, tables and objects that Fleetcast makes.")
         @Nullable String kmsKey,
     @Description("Labels for the jobs, datasets and tables that Fleetcast makes.")
@@ -45,6 +48,8 @@ public record CloudConfig(
           null,
           null,
           null,
+          null,
+          true,
           null,
           Map.of(),
           List.of(),
@@ -103,6 +108,11 @@ public record CloudConfig(
         network,
         "projects/\\d+/global/networks/[a-z0-9-]+",
         "projects/123456/global/networks/default, with the project's number");
+    Checks.shape(
+        "cloud.dataflow_subnetwork",
+        dataflowSubnetwork,
+        "(https://www.googleapis.com/compute/v1/projects/[a-z0-9.:-]+/)?regions/[a-z0-9-]+/subnetworks/[a-z0-9-]+",
+        "regions/us-central1/subnetworks/private");
     Checks.shape(
         "cloud.kms_key",
         kmsKey,

@@ -2,6 +2,7 @@ package dev.fleetcast.engine.fleet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fleetcast.engine.Backoff;
 import dev.fleetcast.engine.shard.Rank;
 import dev.fleetcast.engine.store.RunStore;
 import java.time.Duration;
@@ -10,8 +11,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Lets one of several workers do a job while the others wait. It only saves work: the job must be
- * safe to do twice.
+ * Lets one of several workers do a job while the others wait. One that freezes for longer than
+ * their patience may still do it after another has.
  */
 public final class Claim {
   /** A blocking scan shows no progress, so being alive counts as some, for this many patiences. */
@@ -34,8 +35,13 @@ public final class Claim {
    */
   public <T> T doOrAwait(Rank rank, Supplier<T> job, Supplier<Optional<T>> result) {
     // A restarted worker finds its own claim, and so does not wait for itself.
-    byte[] self = Integer.toString(rank.index()).getBytes(UTF_8);
-    long since = System.nanoTime();
+    return doOrAwait(Integer.toString(rank.index()), job, result);
+  }
+
+  /** The same for a claimant whose name no other has. */
+  public <T> T doOrAwait(String claimant, Supplier<T> job, Supplier<Optional<T>> result) {
+    byte[] self = claimant.getBytes(UTF_8);
+    Backoff polls = Backoff.polling(Watch.LONGEST_POLL);
     for (int turn = 0; ; turn++) {
       if (Arrays.equals(self, store.createIfAbsent(folder + turn, self))) {
         return result.get().orElseGet(whileBeating(turn, job));
@@ -46,7 +52,7 @@ public final class Claim {
         if (made.isPresent()) {
           return made.get();
         }
-        Watch.pause(since);
+        polls.pause();
       }
     }
   }

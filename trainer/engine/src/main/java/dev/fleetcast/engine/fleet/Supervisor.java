@@ -1,5 +1,6 @@
 package dev.fleetcast.engine.fleet;
 
+import dev.fleetcast.engine.Backoff;
 import dev.fleetcast.engine.shard.Chunk;
 import dev.fleetcast.engine.shard.Rank;
 import dev.fleetcast.engine.store.Manifest;
@@ -38,14 +39,14 @@ public final class Supervisor {
     for (int index = 1; index < worldSize; index++) {
       peers.add(new Peer(new Rank(index, worldSize)));
     }
-    long since = System.nanoTime();
+    Backoff polls = Backoff.polling(Watch.LONGEST_POLL);
     for (List<Chunk> pending = files.pending(manifest.chunks());
         !pending.isEmpty();
         pending = files.pending(manifest.chunks())) {
       Set<Chunk> open = new HashSet<>(pending);
       List<Peer> stalled = peers.stream().filter(peer -> peer.hasStalled(open)).toList();
       if (stalled.isEmpty()) {
-        Watch.pause(since);
+        polls.pause();
       } else {
         // One at a time, since the others may recover meanwhile.
         takeover.train(stalled.get(0).rank, stalled.get(0).pending);

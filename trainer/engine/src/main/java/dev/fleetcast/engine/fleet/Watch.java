@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fleetcast.engine.store.RunStore;
 import java.time.Duration;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.math.NumberUtils;
 
 /**
@@ -13,8 +11,7 @@ import org.apache.commons.lang3.math.NumberUtils;
  * treats a silent, a stalled and a never-started worker alike.
  */
 final class Watch {
-  private static final long SHORTEST_PAUSE_MILLIS = 50;
-  private static final long LONGEST_PAUSE_MILLIS = 5_000;
+  static final Duration LONGEST_POLL = Duration.ofSeconds(5);
 
   private final RunStore store;
   private final String key;
@@ -43,16 +40,5 @@ final class Watch {
       advancedAt = System.nanoTime();
     }
     return progress == Heartbeat.GAVE_UP || System.nanoTime() - advancedAt > patience.toNanos();
-  }
-
-  /** Sleeps for a tenth of the wait so far: short waits end promptly and long ones cost little. */
-  static void pause(long waitingSinceNanos) {
-    long tenth = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - waitingSinceNanos) / 10;
-    try {
-      Thread.sleep(Math.max(SHORTEST_PAUSE_MILLIS, Math.min(LONGEST_PAUSE_MILLIS, tenth)));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new CancellationException();
-    }
   }
 }
