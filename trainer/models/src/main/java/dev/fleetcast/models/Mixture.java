@@ -76,16 +76,22 @@ public final class Mixture implements FittedModel {
     return Band.around(mean, variance, members.get(0).degreesOfFreedom(), scale);
   }
 
-  /** The best fit's parameters, and its share of the weight. */
-  @Override
-  public Map<String, Object> parameters() {
+  /** A fit's share of the weight; 0 if it was left out. */
+  public double share(Member fit) {
     double total = 0;
     for (double weight : weights) {
       total += weight;
     }
+    int index = members.indexOf(fit);
+    return index < 0 ? 0 : weights[index] / total;
+  }
+
+  /** The best fit's parameters, and its share of the weight. */
+  @Override
+  public Map<String, Object> parameters() {
     Map<String, Object> parameters = new LinkedHashMap<>();
     members.get(0).describe(parameters);
-    parameters.put("weight", 1 / total);
+    parameters.put("weight", share(members.get(0)));
     return parameters;
   }
 }

@@ -7,9 +7,11 @@ import dev.fleetcast.models.numeric.Sums;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /**
@@ -21,11 +23,16 @@ public final class Design {
   private static final int MOST_LEVELS = 32;
 
   private final int length;
-  private final List<Driver> owners = new ArrayList<>();
+  private final List<Term> terms = new ArrayList<>();
   private final List<double[]> columns = new ArrayList<>();
 
-  /** For each column, its value when the driver is at rest. */
-  private final List<Double> rests = new ArrayList<>();
+  /**
+   * How a column is made from a driver.
+   *
+   * @param level the category that it flags, or -1 for a number
+   * @param rest the column's value when the driver is at rest
+   */
+  private record Term(String driver, int level, double mean, double spread, double rest) {}
 
   /** Uses all of the history's drivers that vary in time. */
   public Design(Series history) {
@@ -35,11 +42,48 @@ public final class Design {
         continue;
       }
       if (driver.levels() == 0) {
-        add(driver, driver.values().clone());
+        add(driver, -1);
       } else {
         addLevels(driver);
       }
     }
+  }
+
+  private Design(List<Term> frozen, Series longer) {
+    length = longer.length();
+    Map<String, Driver> drivers = new HashMap<>();
+    longer.context().drivers().forEach(driver -> drivers.put(driver.name(), driver));
+    for (Term term : frozen) {
+      Driver driver = Objects.requireNonNull(drivers.get(term.driver()), term.driver());
+      add(term, raw(driver, term.level()));
+    }
+  }
+
+  /** The same columns, centred and scaled as before, over a longer history with these drivers. */
+  public Design over(Series longer) {
+    return new Design(terms, longer);
+  }
+
+  /**
+   * For a persisted model, each column's effect: its coefficient times the driver's distance from
+   * the centre. With a level, the driver counts as 1 at that level and 0 elsewhere.
+   *
+   * @param unit turns an effect into the forecast's units
+   */
+  public List<Map<String, Object>> describe(double[] coefficients, double unit) {
+    List<Map<String, Object>> described = new ArrayList<>();
+    for (int i = 0; i < terms.size(); i++) {
+      Term term = terms.get(i);
+      Map<String, Object> column = new LinkedHashMap<>();
+      column.put("driver", term.driver());
+      if (term.level() >= 0) {
+        column.put("level", term.level());
+      }
+      column.put("centre", term.mean());
+      column.put("coefficient", coefficients[i] * unit / term.spread());
+      described.add(column);
+    }
+    return described;
   }
 
   /** The columns, which callers must not change. */
@@ -67,10 +111,11 @@ public final class Design {
     double[] baseline = forecast.clone();
     Map<String, double[]> attributions = new LinkedHashMap<>();
     for (int i = 0; i < columns.size(); i++) {
+      Term term = terms.get(i);
       double[] shares =
-          attributions.computeIfAbsent(owners.get(i).name(), name -> new double[forecast.length]);
+          attributions.computeIfAbsent(term.driver(), name -> new double[forecast.length]);
       for (int step = 0; step < forecast.length; step++) {
-        double effect = coefficients[i] * (columns.get(i)[length + step] - rests.get(i)) * unit;
+        double effect = coefficients[i] * (columns.get(i)[length + step] - term.rest()) * unit;
         shares[step] += effect;
         baseline[step] -= effect;
       }
@@ -88,12 +133,17 @@ public final class Design {
         .limit(MOST_LEVELS)
         .skip(1)
         .map(Map.Entry::getKey)
-        .forEach(
-            level ->
-                add(driver, Arrays.stream(driver.values()).map(v -> v == level ? 1 : 0).toArray()));
+        .forEach(level -> add(driver, level.intValue()));
   }
 
-  private void add(Driver driver, double[] values) {
+  private static double[] raw(Driver driver, int level) {
+    return level < 0
+        ? driver.values().clone()
+        : Arrays.stream(driver.values()).map(value -> value == level ? 1 : 0).toArray();
+  }
+
+  private void add(Driver driver, int level) {
+    double[] values = raw(driver, level);
     double mean = Sums.mean(values, 0, length);
     double squares = 0;
     boolean flag = true;
@@ -103,10 +153,13 @@ public final class Design {
     }
     double spread = Math.sqrt(squares / length);
     if (spread > 0) {
-      Arrays.setAll(values, t -> (values[t] - mean) / spread);
-      owners.add(driver);
-      columns.add(values);
-      rests.add(flag ? -mean / spread : 0);
+      add(new Term(driver.name(), level, mean, spread, flag ? -mean / spread : 0), values);
     }
+  }
+
+  private void add(Term term, double[] values) {
+    Arrays.setAll(values, t -> (values[t] - term.mean()) / term.spread());
+    terms.add(term);
+    columns.add(values);
   }
 }
