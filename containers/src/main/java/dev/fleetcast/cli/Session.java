@@ -149,7 +149,7 @@ final class Session {
     recordingFailure(
         manifest,
         () -> {
-          Published run = new Publish(ports).run(manifest);
+          Published run = new Publish(ports, options.threads).run(manifest);
           if (output != null) {
             output.writeParts(duck, ports.store(), run.plan().of(Table.FORECAST_PREDICTIONS));
           }

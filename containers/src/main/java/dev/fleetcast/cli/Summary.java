@@ -4,11 +4,13 @@ import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.backtest.FoldPlan;
 import dev.fleetcast.engine.config.DataConfig;
+import dev.fleetcast.engine.config.FeaturesConfig;
 import dev.fleetcast.engine.metrics.Metric;
 import dev.fleetcast.engine.run.Published;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.summary.ModelTally;
 import dev.fleetcast.engine.summary.Ratio;
+import dev.fleetcast.engine.summary.Scores;
 import dev.fleetcast.engine.summary.Tally;
 import dev.fleetcast.local.OutputFile;
 import java.io.PrintWriter;
@@ -16,6 +18,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +43,7 @@ final class Summary {
     out.println(
         Text.format(
             "Run %s is %s: %,d of %,d series forecast, %s ahead.",
-            manifest.runId(),
+            run.runId(),
             run.status(),
             tally.forecast(),
             manifest.profile().series(),
@@ -48,13 +51,14 @@ final class Summary {
     printFindings();
     out.println();
     printLeaderboard();
+    printCovariates();
     out.println();
     if (output != null) {
       out.println("Forecasts: " + output.path());
     }
     out.println("Registry:  " + registry);
     String rows =
-        !served ? "forecast_predictions WHERE run_id = '" + manifest.runId() + "'" : "v_forecast";
+        !served ? "forecast_predictions WHERE run_id = '" + run.runId() + "'" : "v_forecast";
     out.println(
         "Read it:   fleetcast query" + queryFlags + " \"SELECT * FROM " + rows + " LIMIT 10\"");
   }
@@ -69,13 +73,20 @@ final class Summary {
           "v_forecast does not show it: "
               + why
               + ". To serve it: fleetcast promote "
-              + manifest.runId());
+              + run.runId());
     }
     if (tally.failed() > 0) {
       out.println(
           Text.format(
               "%,d series got NO forecast (forecast_metadata lists each):", tally.failed()));
       tally.describeFailures().forEach(out::println);
+    }
+    if (!tally.describeModelErrors().isEmpty()) {
+      out.println("Some models gave NO forecast for some series:");
+      tally.describeModelErrors().forEach(out::println);
+    }
+    if (!run.plan().unfinished().isEmpty()) {
+      out.println(manifest.resumeHint() + ".");
     }
     DataConfig data = manifest.config().data();
     boolean zeros = data.gridPolicy() == DataConfig.GridPolicy.FILL_ZERO;
@@ -96,10 +107,10 @@ final class Summary {
     FoldPlan plan = manifest.foldPlan();
     Metric metric = manifest.config().backtest().decisionMetric();
     List<Map.Entry<String, ModelTally>> models = tally.leaderboard(metric);
-    ModelTally best = models.get(0).getValue();
+    Scores best = models.get(0).getValue().scores();
     if (plan == null) {
       out.println("No scores: the backtest is off.");
-    } else if (best.scored() == 0) {
+    } else if (best.series() == 0) {
       out.println(
           Text.format(
               "No scores: the series are too short for folds of %s. Lower backtest.horizon.",
@@ -113,12 +124,14 @@ final class Summary {
               Text.count(plan.horizon(), "period")));
     }
     Map<String, Function<ModelTally, String>> columns = new LinkedHashMap<>();
-    if (best.scored() > 0) {
-      columns.put(metric.column(), model -> number(model.decision()));
-      columns.putIfAbsent(Metric.WAPE.column(), model -> number(model.wape()));
-      columns.putIfAbsent(Metric.MASE_SEASONAL.column(), model -> number(model.seasonalMase()));
-      columns.putIfAbsent(Metric.COVERAGE.column(), model -> number(model.coverage()));
-      columns.put("scored", model -> Text.format("%,d", model.scored()));
+    if (best.series() > 0) {
+      columns.put(metric.column(), model -> number(model.scores().decision()));
+      columns.putIfAbsent(Metric.WAPE.column(), model -> number(model.scores().wape()));
+      columns.putIfAbsent(
+          Metric.MASE_SEASONAL.column(), model -> number(model.scores().seasonalMase()));
+      columns.putIfAbsent(Metric.COVERAGE.column(), model -> number(model.scores().coverage()));
+      columns.put("vs naive", model -> gain(model.scores().gain(metric)));
+      columns.put("scored", model -> Text.format("%,d", model.scores().series()));
     }
     columns.put("fallbacks", model -> Text.format("%,d", model.fallbacks()));
     TextTable table = new TextTable(out);
@@ -138,6 +151,49 @@ final class Summary {
         (shown, count) ->
             printCount(
                 "Series with " + shown.column() + " undefined", count, "left out of its mean"));
+  }
+
+  /** Says what each model made of the covariates, since an ignored one looks like a used one. */
+  private void printCovariates() {
+    FeaturesConfig features = manifest.config().features();
+    List<String> declared =
+        Stream.of(
+                features.futureCovariates(), features.pastCovariates(), features.staticCovariates())
+            .flatMap(List::stream)
+            .toList();
+    List<Map.Entry<String, ModelTally>> models =
+        tally.leaderboard(manifest.config().backtest().decisionMetric());
+    if (declared.isEmpty()
+        && models.stream().allMatch(model -> model.getValue().covariates().isEmpty())) {
+      return;
+    }
+    out.println();
+    out.println("Covariates:");
+    for (Map.Entry<String, ModelTally> entry : models) {
+      ModelTally model = entry.getValue();
+      StringJoiner used = new StringJoiner(", ").setEmptyValue("none");
+      model
+          .covariates()
+          .forEach(
+              (name, series) ->
+                  used.add(
+                      series == model.forecast()
+                          ? name
+                          : Text.format("%s (in %,d series)", name, series)));
+      List<String> unused =
+          declared.stream().filter(name -> !model.covariates().containsKey(name)).toList();
+      out.println(
+          Text.printable(
+              "  "
+                  + entry.getKey()
+                  + " used "
+                  + used
+                  + (unused.isEmpty() ? "" : "; NOT " + String.join(", ", unused))));
+    }
+  }
+
+  private static String gain(double share) {
+    return Double.isFinite(share) ? Text.format("%+.1f%%", 100 * share) : "-";
   }
 
   private static String number(Ratio ratio) {

@@ -2,6 +2,8 @@ package dev.fleetcast.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionService;
@@ -10,6 +12,9 @@ import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** A pool of threads whose results come back as they finish, and that is stopped on close. */
@@ -20,6 +25,19 @@ public final class Workers<T> implements AutoCloseable {
   public Workers(int threads) {
     pool = Executors.newFixedThreadPool(threads);
     finished = new ExecutorCompletionService<>(pool);
+  }
+
+  /** Works on the items in parallel, and returns the results in their order. */
+  public static <I, R> List<R> map(int threads, List<I> items, Function<I, R> work) {
+    try (Workers<Map.Entry<Integer, R>> workers = new Workers<>(threads)) {
+      IntStream.range(0, items.size())
+          .forEach(i -> workers.submit(() -> Map.entry(i, work.apply(items.get(i)))));
+      return Stream.generate(workers::next)
+          .limit(items.size())
+          .sorted(Map.Entry.comparingByKey())
+          .map(Map.Entry::getValue)
+          .toList();
+    }
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // next() reads it.

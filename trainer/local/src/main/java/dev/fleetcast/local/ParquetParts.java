@@ -69,9 +69,13 @@ public final class ParquetParts implements PartWriter, AutoCloseable {
     if (constant == null) {
       return root.getVector(field.name()) == null ? "NULL" : DuckSql.name(field.name());
     }
-    return constant instanceof Long micros
-        ? "make_timestamp(" + micros + ")"
-        : DuckSql.text(constant.toString());
+    String value =
+        constant instanceof Long micros
+            ? "make_timestamp(" + micros + ")"
+            : DuckSql.text(constant.toString());
+    return root.getVector(field.name()) == null
+        ? value
+        : "coalesce(" + DuckSql.name(field.name()) + ", " + value + ")";
   }
 
   private static final class OneBatch extends ArrowReader {

@@ -1,5 +1,6 @@
 package dev.fleetcast.models;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -23,6 +24,11 @@ public interface FittedModel {
   /** The drivers' shares of the forecast; empty if it has no drivers. */
   default Optional<Explanation> explain(int horizon) {
     return Optional.empty();
+  }
+
+  /** The members that it combines, if a backtest may weigh them anew. */
+  default List<Vote> votes(int horizon) {
+    return List.of();
   }
 
   /** What is kept of a persisted model: numbers, text, booleans, and lists and maps of them. */

@@ -1,5 +1,6 @@
 package dev.fleetcast.engine.branch;
 
+import dev.fleetcast.engine.backtest.Fold;
 import dev.fleetcast.models.Explanation;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ public record BranchForecast(
     @Nullable String failure) {
 
   /** The fold of the forecast that is published. */
-  public static final int FUTURE = -1;
+  public static final int FUTURE = Fold.FUTURE;
 
   /** For a series that the service left out. */
   public static BranchForecast failed(String id, int fold, String reason) {

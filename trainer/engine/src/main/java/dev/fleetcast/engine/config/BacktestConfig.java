@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The {@code backtest} section. Unset values are fitted to the data when a run is prepared. */
 public record BacktestConfig(
     @Description("Score every model on held-out history.") boolean enabled,
-    @Description("Train each fold on all earlier history, or on a window of it.") Scheme scheme,
+    @Description("What each fold trains on, and whether it is fitted afresh.") Scheme scheme,
     @Description("Folds a series, counted back from its end.") int nFolds,
     @Description("Periods scored in a fold. Follows data.horizon if unset.")
         @Nullable Integer horizon,
@@ -23,7 +23,9 @@ public record BacktestConfig(
     @Description("What to do with a series too short for all folds.") ShortSeries shortSeries,
     @Description("A series that supports fewer folds is forecast but not scored.") int minFolds,
     @Description("For short_series=shrink_train: the lowest that min_train may go.")
-        @Nullable Integer minTrainFloor) {
+        @Nullable Integer minTrainFloor,
+    @Description("Also scores a model that is never refreshed, as yhat_stale and staleness_gap.")
+        boolean controlArm) {
 
   private static final int MAX_FOLDS = 1_000;
 
@@ -40,12 +42,19 @@ public record BacktestConfig(
           Metric.WAPE,
           ShortSeries.ADAPT,
           1,
-          null);
+          null,
+          false);
 
   /** Which history a fold trains on. */
   public enum Scheme {
+    /** All that came before it. */
     EXPANDING,
-    SLIDING
+    /** A window of it. */
+    SLIDING,
+    /** All of it, with the parameters of the oldest fold. */
+    EXPANDING_FROZEN,
+    /** Only the oldest fold's. */
+    EXPANDING_STALE
   }
 
   /** What a series gets when it is too short for every fold. */
@@ -79,6 +88,9 @@ public record BacktestConfig(
         (shortSeries == ShortSeries.SHRINK_TRAIN) == (minTrainFloor != null),
         "backtest.short_series=shrink_train and backtest.min_train_floor go together. Set both or"
             + " neither.");
+    Checks.require(
+        !controlArm || scheme != Scheme.EXPANDING_STALE,
+        "backtest.control_arm repeats what backtest.scheme=expanding_stale does. Remove one.");
     Checks.require(
         window == null || scheme == Scheme.SLIDING,
         "backtest.window has no effect on expanding folds. Set backtest.scheme=sliding, or remove"

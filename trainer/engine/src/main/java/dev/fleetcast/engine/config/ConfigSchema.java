@@ -9,10 +9,10 @@ import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
 import com.github.victools.jsonschema.generator.SchemaVersion;
 import dev.fleetcast.engine.Json;
 import dev.fleetcast.models.Description;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.PropertyNamingStrategies;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The JSON Schema of a config, generated from its records and the model catalogue. */
@@ -27,19 +27,36 @@ public final class ConfigSchema {
     ObjectNode keys = schema.withObjectProperty("properties");
     keys.putObject("$schema").put("type", "string");
     keys.set(ConfigSource.RUNTIME_ALIAS, keys.at("/compute/properties/runtime").deepCopy());
-    ArrayNode names = keys.withObjectProperty("models").putObject("items").putArray("enum");
     ObjectNode byModel =
         keys.withObjectProperty("model_params")
             .put("additionalProperties", false)
-            .putObject("properties");
+            .putObject("patternProperties");
+    StringJoiner names = new StringJoiner("|");
     for (ModelCatalog.Entry model : ModelCatalog.all()) {
       names.add(model.name());
-      byModel.set(model.name(), of(model.defaults()).put("description", model.description()));
+      ObjectNode entry = of(model.defaults()).put("description", model.description());
+      CovariateUse.KEYS.stream()
+          .sorted()
+          .forEach(
+              key ->
+                  entry
+                      .withObjectProperty("properties")
+                      .putObject(key)
+                      .put("$ref", "#/$defs/covariate_use/properties/" + key));
+      byModel.set(orVariant(model.name()), entry);
     }
+    keys.withObjectProperty("models")
+        .putObject("items")
+        .put("pattern", orVariant("(" + names + ")"));
+    schema.putObject("$defs").set("covariate_use", of(CovariateUse.ALL));
     return Json.MAPPER
         .createObjectNode()
         .put("$schema", SchemaVersion.DRAFT_2020_12.getIdentifier())
         .setAll(schema);
+  }
+
+  private static String orVariant(String model) {
+    return "^" + model + "(@.+)?$";
   }
 
   /** The schema of a record, with this instance's values as its defaults. */

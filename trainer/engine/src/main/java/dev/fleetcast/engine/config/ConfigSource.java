@@ -6,6 +6,7 @@ import dev.fleetcast.engine.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -165,12 +166,10 @@ public final class ConfigSource {
   /** Checks every key and fills in the defaults. */
   public RunConfig resolve() {
     RunConfig given = Binder.bind(RunConfig.DEFAULTS, tree, "");
-    given
-        .modelParams()
-        .keySet()
-        .forEach(model -> ModelParameters.bind(model, tree.get("model_params").get(model)));
+    Map<String, ObjectNode> models = new ModelLineup(given).resolve();
     ObjectNode resolved = Json.MAPPER.valueToTree(given);
-    resolved.set("model_params", Json.MAPPER.valueToTree(given.settings()));
+    resolved.set("models", Json.MAPPER.valueToTree(models.keySet()));
+    resolved.putObject("model_params").setAll(models);
     ObjectNode data = resolved.withObjectProperty("data");
     data.put(
         "source_table",

@@ -1,6 +1,5 @@
 package dev.fleetcast.engine.config;
 
-import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.models.Description;
 import dev.fleetcast.models.FleetForecaster;
@@ -8,7 +7,6 @@ import dev.fleetcast.models.Forecaster;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.JsonNode;
 
 /** A whole config, with defaults filled in. See {@link ConfigSource}. */
 public record RunConfig(
@@ -22,6 +20,7 @@ public record RunConfig(
     @Description("What is published.") OutputConfig output,
     @Description("The run fails if a larger share of its series gets no forecast.")
         double maxFailedShare,
+    @Description("Decides every sample and random choice.") long seed,
     @Description("How the work is spread.") ComputeConfig compute,
     @Description("Where the run lives in Google Cloud.") CloudConfig cloud,
     @Description("Checks and retention for unattended runs.") OperationsConfig operations) {
@@ -36,6 +35,7 @@ public record RunConfig(
           BacktestConfig.DEFAULTS,
           OutputConfig.DEFAULTS,
           0.05,
+          0,
           ComputeConfig.DEFAULTS,
           CloudConfig.DEFAULTS,
           OperationsConfig.DEFAULTS);
@@ -50,6 +50,11 @@ public record RunConfig(
         Text.format(
             "output.model is %s, which this run does not fit. Choose from %s.",
             output.model(), models));
+    Checks.require(
+        backtest.enabled()
+            || output.pointForecast() == OutputConfig.PointForecast.RAW
+            || output.pointForecast() == OutputConfig.PointForecast.AUTO,
+        "output.point_forecast shifts forecasts by their backtest errors, but the backtest is off. Turn it on, or remove that key.");
     Checks.share("max_failed_share", maxFailedShare);
   }
 
@@ -64,6 +69,7 @@ public record RunConfig(
         backtest,
         output,
         maxFailedShare,
+        seed,
         DEFAULTS.compute,
         DEFAULTS.cloud,
         DEFAULTS.operations);
@@ -73,10 +79,19 @@ public record RunConfig(
   public Map<String, Object> settings() {
     Map<String, Object> settings = new LinkedHashMap<>();
     for (String name : models) {
-      JsonNode parameters = Json.MAPPER.valueToTree(modelParams.getOrDefault(name, Map.of()));
-      settings.put(name, ModelParameters.bind(name, parameters));
+      settings.put(name, new ModelParameters(name, modelParams).settings());
     }
     return settings;
+  }
+
+  /** Which covariates a listed model may see. */
+  public CovariateUse covariateUse(String model) {
+    return new ModelParameters(model, modelParams).use();
+  }
+
+  /** Every {@code model_type} that a series gets. */
+  public List<String> publishedModels() {
+    return models;
   }
 
   /** The listed models that Fleetcast fits itself. */
@@ -101,10 +116,15 @@ public record RunConfig(
 
   /** Whether a model sees many series at once, so that all folds must share their dates. */
   public boolean needsCalendarCutoffs() {
-    return settings().values().stream()
-        .anyMatch(
-            model ->
-                !(model instanceof Forecaster)
-                    || (model instanceof FleetForecaster fleet && fleet.learnsFromFleet()));
+    return models.stream().anyMatch(this::isGlobal);
+  }
+
+  /** Whether a model is listed, and is given many series at once. */
+  public boolean isGlobal(String model) {
+    Object settings =
+        models.contains(model) ? new ModelParameters(model, modelParams).settings() : null;
+    return settings instanceof FleetForecaster fleet
+        ? fleet.learnsFromFleet()
+        : settings != null && !(settings instanceof Forecaster);
   }
 }

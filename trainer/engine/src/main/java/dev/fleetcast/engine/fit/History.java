@@ -1,40 +1,60 @@
 package dev.fleetcast.engine.fit;
 
-import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.backtest.Fold;
-import dev.fleetcast.models.Bridge;
-import dev.fleetcast.models.CannotFitException;
-import dev.fleetcast.models.FittedModel;
-import dev.fleetcast.models.Forecast;
+import dev.fleetcast.engine.config.CovariateUse;
+import dev.fleetcast.engine.draft.Window;
+import dev.fleetcast.engine.grid.Gridded;
+import dev.fleetcast.engine.metrics.Scales;
+import dev.fleetcast.models.Context;
+import dev.fleetcast.models.Driver;
 import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.Series;
+import dev.fleetcast.models.transform.BoxCox;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The stretch of a series that one fit may see, and the steps wanted from it. */
+/** The stretch of a series that one fit may see, and the steps wanted from it. Models share it. */
 public final class History {
-  /** A forecast this many ranges outside the history, in its first history-length, is wild. */
-  private static final double WILD_RANGES = 10;
+  private static final String OUTLIER = "is_outlier";
 
+  private final Gridded.Ready source;
+  private final Fold fold;
+  private final int first;
+  private final Series plain;
+  private final Cleaned cleaned;
   private final Series series;
-  private final int skipped;
-  private final int horizon;
-  private final double least;
-  private final double most;
+  private final Map<Set<Driver.Role>, List<Driver>> drivers = new HashMap<>();
 
-  private History(Series series, int skipped, int horizon, double least, double most) {
-    this.series = series;
-    this.skipped = skipped;
-    this.horizon = horizon;
-    this.least = least;
-    this.most = most;
+  private History(
+      String id,
+      Gridded.Ready source,
+      Fold fold,
+      int first,
+      Series plain,
+      Recipe recipe,
+      @Nullable BoxCox frozen) {
+    this.source = source;
+    this.fold = fold;
+    this.first = first;
+    this.plain = plain;
+    cleaned = Cleaned.of(plain, recipe, frozen);
+    int steps = fold.scoreTo() - first - plain.length();
+    series =
+        cleaned.series().with(new Context(recipe.cycles(), List.of(), steps, recipe.seedOf(id)));
   }
 
   /**
-   * The history of one fold, or null if it has no known value. Unknown values are bridged from this
-   * stretch alone, so nothing after the cutoff can reach the fit.
+   * The history of one fold, or null if it has no known value. It is bridged, transformed and
+   * cleaned from this stretch alone, so nothing after the cutoff can reach the fit.
    */
-  static @Nullable History of(double[] values, Fold fold, int seasonLength, Bridge bridge) {
+  public static @Nullable History of(String id, Gridded.Ready source, Fold fold, Recipe recipe) {
+    double[] values = source.values();
     int first = fold.trainFrom();
     int end = fold.trainTo();
     while (first < end && Double.isNaN(values[first])) {
@@ -46,58 +66,74 @@ public final class History {
     if (first == end) {
       return null;
     }
-    double least = values[first];
-    double most = values[first];
-    for (int t = first; t < end; t++) {
-      if (values[t] < least) {
-        least = values[t];
-      } else if (values[t] > most) {
-        most = values[t];
-      }
-    }
-    Series series = Series.of(values, first, end, seasonLength, bridge);
-    return new History(
-        series, fold.scoreFrom() - end, fold.scoreTo() - fold.scoreFrom(), least, most);
+    Series plain = Series.of(values, first, end, recipe.seasonLength(), recipe.bridge());
+    return new History(id, source, fold, first, plain, recipe, null);
   }
 
-  Series series() {
-    return series;
+  /** This history on an earlier one's scale, or null if its values are outside that scale. */
+  @Nullable History onScaleOf(History earlier, String id, Recipe recipe) {
+    BoxCox wanted = earlier.cleaned.transform();
+    History same =
+        Objects.equals(wanted, cleaned.transform())
+            ? this
+            : new History(id, source, fold, first, plain, recipe, wanted);
+    return Objects.equals(wanted, same.cleaned.transform()) ? same : null;
   }
 
-  /**
-   * Fits a model and keeps the wanted steps, floored at zero if the history never was negative.
-   *
-   * @throws CannotFitException if the model cannot fit, or its forecast cannot be trusted
-   */
-  Outcome.Forecasted forecast(Forecaster forecaster, Outcome.@Nullable Fallback fallback) {
-    FittedModel model = forecaster.fit(series);
-    int steps = skipped + horizon;
-    Forecast all = model.forecast(steps);
-    double[] raw = Arrays.copyOfRange(all.mean(), skipped, steps);
-    double floor = least >= 0 ? 0 : Double.NEGATIVE_INFINITY;
-    double reach =
-        WILD_RANGES
-            * Math.max(most - least, Math.max(most, -least))
-            * (1 + (double) steps / series.length());
-    Forecast bounded = new Forecast(new double[horizon], new double[horizon], new double[horizon]);
-    for (int step = 0; step < horizon; step++) {
-      double lower = all.lower()[skipped + step];
-      double upper = all.upper()[skipped + step];
-      if (!(Double.isFinite(lower)
-          && lower <= raw[step]
-          && raw[step] <= upper
-          && Double.isFinite(upper))) {
-        throw new CannotFitException("gave a forecast or band that is not finite and ordered");
-      }
-      if (raw[step] > most + reach || raw[step] < least - reach) {
-        throw new CannotFitException(
-            Text.format(
-                "forecast %.4g for a history between %.4g and %.4g", raw[step], least, most));
-      }
-      bounded.mean()[step] = Math.max(floor, raw[step]);
-      bounded.lower()[step] = Math.max(floor, lower);
-      bounded.upper()[step] = Math.max(floor, upper);
+  Fold fold() {
+    return fold;
+  }
+
+  /** The values as they were read, and bridged. */
+  Series plain() {
+    return plain;
+  }
+
+  Cleaned cleaned() {
+    return cleaned;
+  }
+
+  /** The position in the whole series of a forecast's first step. */
+  int end() {
+    return first + plain.length();
+  }
+
+  /** What a model is given: the cleaned values, and the drivers that it takes and may use. */
+  public Series seriesFor(Forecaster model, CovariateUse use) {
+    Set<Driver.Role> roles = model.takes();
+    if (roles.isEmpty()) {
+      return series;
     }
-    return new Outcome.Forecasted(raw, bounded, model, fallback);
+    List<Driver> allowed =
+        drivers.computeIfAbsent(roles, this::driversOf).stream().filter(use::allows).toList();
+    return series.with(series.context().withDrivers(allowed));
+  }
+
+  private List<Driver> driversOf(Set<Driver.Role> roles) {
+    List<Driver> all =
+        new ArrayList<>(source.covariates().drivers(first, fold.trainTo(), fold.scoreTo(), roles));
+    double[] flags = cleaned.flags();
+    if (flags != null && roles.contains(Driver.Role.CALENDAR)) {
+      all.add(
+          new Driver(
+              OUTLIER,
+              OUTLIER,
+              Driver.Role.CALENDAR,
+              0,
+              0,
+              Arrays.copyOf(flags, fold.scoreTo() - first)));
+    }
+    return all;
+  }
+
+  Window.Traits traits() {
+    int zeros = 0;
+    for (int t = first; plain.minimum() <= 0 && t < end(); t++) {
+      zeros += source.values()[t] == 0 ? 1 : 0;
+    }
+    return new Window.Traits(
+        Scales.of(source.values(), fold.trainFrom(), fold.trainTo(), plain.seasonLength()),
+        plain.minimum() >= 0,
+        (double) zeros / plain.knownCount());
   }
 }

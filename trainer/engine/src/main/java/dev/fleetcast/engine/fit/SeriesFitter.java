@@ -1,87 +1,116 @@
 package dev.fleetcast.engine.fit;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.fleetcast.engine.backtest.Fold;
-import dev.fleetcast.engine.config.DataConfig;
+import dev.fleetcast.engine.Json;
+import dev.fleetcast.engine.backtest.Folds;
+import dev.fleetcast.engine.config.FeaturesConfig;
 import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.draft.Frame;
+import dev.fleetcast.engine.draft.ModelDraft;
+import dev.fleetcast.engine.draft.Provenance;
+import dev.fleetcast.engine.draft.SeriesDraft;
+import dev.fleetcast.engine.draft.Trajectory;
 import dev.fleetcast.engine.grid.Gridded;
-import dev.fleetcast.engine.metrics.Errors;
-import dev.fleetcast.engine.metrics.Scales;
-import dev.fleetcast.models.Bridge;
-import dev.fleetcast.models.Forecast;
-import dev.fleetcast.models.Forecaster;
+import dev.fleetcast.models.CannotFitException;
+import dev.fleetcast.models.FittedModel;
+import dev.fleetcast.models.transform.BoxCox;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Backtests and fits a run's models on one series at a time. Thread-safe. */
 public final class SeriesFitter {
-  private record Trial(Fold fold, History history, Scales scales) {}
+  private final RunConfig config;
+  private final Recipe recipe;
+  private final List<Contender> models;
 
-  private final Map<String, Forecaster> models;
-  private final int horizon;
-  private final int seasonLength;
-  private final Bridge bridge;
+  /** Where the models that forecast the future are persisted. */
+  public interface Keeper {
+    /** Keeps none. */
+    Keeper NONE = (id, model, fitted, transform) -> null;
 
-  public SeriesFitter(RunConfig config, int seasonLength) {
-    this.models = config.forecasters();
-    this.horizon = config.data().horizon();
-    this.seasonLength = seasonLength;
-    DataConfig.GridPolicy policy = config.data().gridPolicy();
-    bridge =
-        policy == DataConfig.GridPolicy.FFILL
-            ? Bridge.CARRY_FORWARD
-            : policy == DataConfig.GridPolicy.LINEAR ? Bridge.LINEAR : Bridge.SEASONAL;
+    /** Returns the address of the file that will hold it. */
+    @Nullable String keep(String id, String model, FittedModel fitted, @Nullable BoxCox transform);
   }
 
-  /** One cell a model, in the config's order. All models are scored on the same folds. */
-  public List<Cell> fit(Gridded.Ready series, List<Fold> folds) {
-    double[] values = series.values();
-    List<Trial> trials = new ArrayList<>();
-    for (Fold fold : folds) {
-      History history = History.of(values, fold, seasonLength, bridge);
-      if (history != null && hasActual(values, fold)) {
-        trials.add(
-            new Trial(
-                fold, history, Scales.of(values, fold.trainFrom(), fold.trainTo(), seasonLength)));
-      }
-    }
-    int start = values.length + series.lead();
-    Fold future = new Fold(-1, 0, values.length, start, start + horizon);
-    History whole = requireNonNull(History.of(values, future, seasonLength, bridge));
-    List<Cell> cells = new ArrayList<>();
-    for (Map.Entry<String, Forecaster> model : models.entrySet()) {
-      long started = System.nanoTime();
-      List<Cell.Backtest> backtests = new ArrayList<>();
-      for (Trial trial : trials) {
-        if (Guard.forecast(model.getKey(), model.getValue(), trial.history)
-            instanceof Outcome.Forecasted made) {
-          backtests.add(new Cell.Backtest(trial.fold, made, score(values, trial, made.bounded())));
-        }
-      }
-      Outcome outcome = Guard.forecast(model.getKey(), model.getValue(), whole);
-      cells.add(
-          new Cell(
-              model.getKey(), outcome, backtests, trials.size() + 1, System.nanoTime() - started));
-    }
-    return cells;
+  public SeriesFitter(RunConfig config, Recipe recipe, List<Contender> models) {
+    this.config = config;
+    this.recipe = recipe;
+    this.models = models;
   }
 
-  private static boolean hasActual(double[] values, Fold fold) {
-    return !Arrays.stream(values, fold.scoreFrom(), fold.scoreTo()).allMatch(Double::isNaN);
+  /** One draft a model, in order. All models forecast the same folds. */
+  public SeriesDraft fit(String id, Gridded.Ready series, Folds folds, Keeper keeper) {
+    Trials trials = new Trials(id, series, folds.list(), config.data().horizon(), recipe);
+    List<ModelDraft> drafts = new ArrayList<>();
+    for (Contender model : models) {
+      drafts.add(fit(id, model, trials, keeper));
+    }
+    Frame frame =
+        new Frame(
+            series.grid().timeAt(0),
+            series.offset(),
+            series.values().length,
+            series.repairs(),
+            folds.step(),
+            folds.minTrain(),
+            trials.windows());
+    return SeriesDraft.of(id, frame, drafts);
   }
 
-  private static Errors score(double[] values, Trial trial, Forecast forecast) {
-    Errors errors = new Errors(trial.scales);
-    for (int step = 0; step < forecast.mean().length; step++) {
-      errors.add(
-          values[trial.fold.scoreFrom() + step],
-          forecast.mean()[step],
-          forecast.lower()[step],
-          forecast.upper()[step]);
+  private ModelDraft fit(String id, Contender model, Trials trials, Keeper keeper) {
+    long started = System.nanoTime();
+    boolean votes = config.backtest().enabled();
+    Backtest backtest = new Backtest(model, trials, new Fit.Wanted(votes, false));
+    List<@Nullable Trajectory> trajectories = backtest.run(config.backtest());
+    Fit fit = null;
+    String failure = null;
+    try {
+      fit = model.fit(trials.whole());
+    } catch (CannotFitException e) {
+      failure = e.getMessage();
     }
-    return errors;
+    trajectories.add(
+        fit == null
+            ? null
+            : fit.trajectory(
+                trials.whole().fold(), new Fit.Wanted(votes, config.output().explanations())));
+    long nanos = System.nanoTime() - started;
+    Cleaned cleaned = trials.whole().cleaned();
+    Provenance provenance =
+        new Provenance(
+            Provenance.OWN_ENGINE,
+            fit == null ? null : Json.MAPPER.writeValueAsString(fit.model().parameters()),
+            backtest.fits() + 1,
+            nanos,
+            backtest.refit(config.backtest().scheme()),
+            fit == null ? List.of() : fit.covariates(model.learnedFromFleet()),
+            fit == null ? null : keeper.keep(id, model.name(), fit.model(), cleaned.transform()),
+            notes(model, cleaned));
+    return new ModelDraft(model.name(), trajectories, failure, provenance);
+  }
+
+  private Map<String, String> notes(Contender model, Cleaned cleaned) {
+    FeaturesConfig features = config.features();
+    Map<String, Object> diagnostics = new LinkedHashMap<>();
+    Map<String, String> notes = new TreeMap<>(model.notes());
+    BoxCox transform = cleaned.transform();
+    if (transform != null) {
+      diagnostics.put("transform", features.transform());
+      diagnostics.put("lambda", transform.lambda());
+    } else if (features.transform() != FeaturesConfig.Transform.NONE) {
+      notes.put(
+          "transform_note",
+          "not transformed: a value is too low for " + Json.name(features.transform()));
+    }
+    if (features.outlierPolicy() != FeaturesConfig.OutlierPolicy.NONE) {
+      diagnostics.put("outliers", cleaned.outliers());
+    }
+    if (!diagnostics.isEmpty()) {
+      notes.put("fit_diagnostics", Json.MAPPER.writeValueAsString(diagnostics));
+    }
+    return notes;
   }
 }

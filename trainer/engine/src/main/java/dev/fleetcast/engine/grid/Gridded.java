@@ -14,6 +14,7 @@ public sealed interface Gridded {
     ABSENT_DATE,
     NO_TARGET,
     NOT_FINITE,
+    NO_PREDICTION,
     TOO_LONG
   }
 

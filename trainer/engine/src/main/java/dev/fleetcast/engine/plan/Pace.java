@@ -1,16 +1,16 @@
 package dev.fleetcast.engine.plan;
 
-import dev.fleetcast.engine.backtest.Fold;
 import dev.fleetcast.engine.backtest.FoldPlan;
+import dev.fleetcast.engine.backtest.Folds;
 import dev.fleetcast.engine.calendar.FixedStep;
 import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.RunConfig;
-import dev.fleetcast.engine.fit.Cell;
+import dev.fleetcast.engine.fit.Contender;
+import dev.fleetcast.engine.fit.Recipe;
 import dev.fleetcast.engine.fit.SeriesFitter;
 import dev.fleetcast.engine.grid.Covariates;
 import dev.fleetcast.engine.grid.Gridded;
 import java.time.Duration;
-import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -45,12 +45,21 @@ final class Pace {
             0,
             new Gridded.Repairs(0, 0, 0),
             Covariates.NONE);
-    List<Fold> trials = folds == null ? List.of() : folds.foldsOf(points).list();
-    SeriesFitter fitter = new SeriesFitter(config, seasonLength);
+    Folds trials = folds == null ? Folds.NONE : folds.foldsOf(points);
+    SeriesFitter fitter =
+        new SeriesFitter(
+            config,
+            Recipe.of(config, new FixedStep(Times.DAY), seasonLength),
+            Contender.of(config));
     long best = Long.MAX_VALUE;
     long deadline = System.nanoTime() + TRIAL.toNanos();
     do {
-      best = Math.min(best, fitter.fit(series, trials).stream().mapToLong(Cell::nanos).sum());
+      best =
+          Math.min(
+              best,
+              fitter.fit("", series, trials, SeriesFitter.Keeper.NONE).models().stream()
+                  .mapToLong(model -> model.provenance().nanos())
+                  .sum());
     } while (System.nanoTime() - deadline < 0);
     return best / 1e9 * length / points;
   }

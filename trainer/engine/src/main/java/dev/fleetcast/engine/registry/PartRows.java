@@ -41,7 +41,7 @@ public final class PartRows implements AutoCloseable {
     return row;
   }
 
-  /** Gives every row this text, or this time in microseconds. */
+  /** Gives this text, or this time in microseconds, to every row that sets none of its own. */
   public PartRows constant(String column, Object value) {
     constants.put(table.field(column).name(), value);
     return this;

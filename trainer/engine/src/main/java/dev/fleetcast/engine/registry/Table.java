@@ -29,7 +29,8 @@ public enum Table {
       """
       run_id STRING*, created_at TIMESTAMP*, model_rank INT64*, model_type STRING*,
       decision_metric STRING, score FLOAT64, n_scored INT64, n_undefined INT64, n_fallbacks INT64,
-      pooled_wape FLOAT64, mean_mase_seasonal FLOAT64, mean_coverage FLOAT64
+      pooled_wape FLOAT64, mean_mase_seasonal FLOAT64, mean_coverage FLOAT64, gain_over_naive FLOAT64,
+      base_model STRING, training_mode STRING, covariates_used STRING
       """),
   FORECAST_METADATA(
       """
@@ -51,7 +52,8 @@ public enum Table {
           train_rows_total INT64, n_hpo_fits INT64, fit_diagnostics STRING, device_requested STRING,
           device_available STRING, device_used STRING, device_name STRING, backtest_refit STRING,
           staleness_gap FLOAT64, fallback_model STRING, fallback_reason STRING,
-          n_fold_fallbacks INT64, n_absent INT64, n_empty INT64, n_repeats INT64
+          n_fold_fallbacks INT64, n_absent INT64, n_empty INT64, n_repeats INT64,
+          covariates_used STRING, transform_note STRING
           """),
   FORECAST_PREDICTIONS(
       """

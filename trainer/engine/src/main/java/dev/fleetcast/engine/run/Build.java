@@ -1,5 +1,6 @@
 package dev.fleetcast.engine.run;
 
+import dev.fleetcast.engine.Digests;
 import dev.fleetcast.models.Forecaster;
 import java.io.IOException;
 import java.io.UncheckedIOException;

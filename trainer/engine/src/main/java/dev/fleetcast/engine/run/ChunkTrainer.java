@@ -4,97 +4,98 @@ import dev.fleetcast.engine.Scratch;
 import dev.fleetcast.engine.backtest.FoldPlan;
 import dev.fleetcast.engine.backtest.Folds;
 import dev.fleetcast.engine.calendar.Times;
+import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.draft.SeriesDraft;
+import dev.fleetcast.engine.fit.Contender;
+import dev.fleetcast.engine.fit.Recipe;
 import dev.fleetcast.engine.fit.SeriesFitter;
 import dev.fleetcast.engine.grid.Gridded;
 import dev.fleetcast.engine.grid.Gridder;
-import dev.fleetcast.engine.registry.PartRows;
+import dev.fleetcast.engine.grid.Profile;
+import dev.fleetcast.engine.results.Finisher;
 import dev.fleetcast.engine.shard.Chunk;
 import dev.fleetcast.engine.shard.ChunkBuffer;
 import dev.fleetcast.engine.shard.SeriesRows;
 import dev.fleetcast.engine.store.ChunkMarker;
 import dev.fleetcast.engine.store.Manifest;
-import dev.fleetcast.engine.store.Part;
+import dev.fleetcast.engine.store.Results;
 import dev.fleetcast.engine.store.RunFiles;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CancellationException;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Takes one chunk from rows to stored parts: grid, backtest, fit, write. Thread-safe. */
+/** Takes one chunk from rows to stored files: grid, backtest, fit, write. Thread-safe. */
 final class ChunkTrainer implements AutoCloseable {
   private final Manifest manifest;
-  private final Ports ports;
   private final String workerId;
   private final Runnable afterSeries;
   private final Gridder gridder;
   private final SeriesFitter fitter;
-  private final RunFiles files;
-  private final String attempt = UUID.randomUUID().toString().substring(0, 13);
-  private final BufferAllocator allocator = new RootAllocator();
+  private final Drafts drafts;
   private final Scratch scratch = new Scratch();
+
+  /** Null if the results must wait for the rest of the fleet. */
+  private final @Nullable PartMaker parts;
 
   ChunkTrainer(Manifest manifest, Ports ports, String workerId, Runnable afterSeries) {
     this.afterSeries = afterSeries;
     this.manifest = manifest;
-    this.ports = ports;
     this.workerId = workerId;
+    RunConfig config = manifest.config();
+    Profile profile = manifest.profile();
     gridder = new Gridder(manifest.config().data(), manifest.profile());
-    fitter = new SeriesFitter(manifest.config(), manifest.profile().seasonLength());
-    files = new RunFiles(ports.store(), manifest.runId());
+    fitter =
+        new SeriesFitter(
+            config,
+            Recipe.of(config, profile.frequency(), profile.seasonLength()),
+            Contender.of(config));
+    drafts = new Drafts(ports.store(), manifest);
+    RunFiles files = new RunFiles(ports.store(), manifest.runId());
+    parts =
+        Finisher.needsFleet(config)
+            ? null
+            : new PartMaker(manifest, ports, files, new Finisher(config, List.of()));
   }
 
-  /** Returns the marker that would commit the parts. */
+  /** Returns the marker that would commit the files. */
   ChunkMarker train(ChunkBuffer buffer) {
     long startedAt = Times.now();
     Chunk chunk = buffer.chunk();
-    try (ChunkResults results = new ChunkResults(manifest, chunk, workerId, allocator)) {
-      for (SeriesRows rows : buffer.drain()) {
-        if (Thread.currentThread().isInterrupted()) {
-          throw new CancellationException();
-        }
-        forecast(rows, results);
-        afterSeries.run();
-      }
-      List<Part> parts =
-          results.tables().stream()
-              .filter(rows -> rows.size() > 0)
-              .map(rows -> store(chunk, rows))
-              .toList();
-      return new ChunkMarker(chunk.index(), startedAt, Times.now(), parts, results.tally());
-    }
+    Stream<SeriesDraft> series = buffer.drain().stream().map(this::draft);
+    Results results = parts == null ? null : parts.make(chunk, workerId, series);
+    ChunkMarker.DraftFiles stored =
+        parts == null ? drafts.write(chunk, series.toList(), scratch) : null;
+    return new ChunkMarker(chunk.index(), startedAt, Times.now(), workerId, results, stored);
   }
 
-  private void forecast(SeriesRows rows, ChunkResults results) {
+  private SeriesDraft draft(SeriesRows rows) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException();
+    }
+    afterSeries.run();
     Gridded gridded = gridder.place(rows);
     if (gridded instanceof Gridded.Ready series) {
       FoldPlan plan = manifest.foldPlan();
-      Folds folds = null;
       if (plan != null) {
         plan.checkLength(rows.id(), series.values().length);
-        folds = plan.foldsOf(series);
       }
-      results.addFitted(
-          rows.id(), series, folds, fitter.fit(series, folds == null ? List.of() : folds.list()));
-    } else if (gridded instanceof Gridded.Inactive inactive) {
-      results.addInactive(rows.id(), inactive);
-    } else {
-      results.addFailed(rows.id(), (Gridded.Failed) gridded);
+      return fitter.fit(
+          rows.id(),
+          series,
+          plan == null ? Folds.NONE : plan.foldsOf(series),
+          SeriesFitter.Keeper.NONE);
     }
-  }
-
-  private Part store(Chunk chunk, PartRows rows) {
-    String key = files.partKey(rows.table(), chunk, attempt);
-    Path file = scratch.file(rows.table().id() + "-" + chunk.index());
-    ports.partWriter().write(rows, file);
-    ports.store().upload(key, file);
-    return new Part(rows.table(), key, rows.size());
+    return gridded instanceof Gridded.Inactive inactive
+        ? SeriesDraft.of(rows.id(), inactive)
+        : SeriesDraft.of(rows.id(), (Gridded.Failed) gridded);
   }
 
   @Override
   public void close() {
     scratch.close();
-    allocator.close();
+    if (parts != null) {
+      parts.close();
+    }
   }
 }

@@ -1,9 +1,11 @@
 package dev.fleetcast.engine.run;
 
+import dev.fleetcast.engine.Digests;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.Workers;
+import dev.fleetcast.engine.branch.BranchMerge;
 import dev.fleetcast.engine.registry.Registry;
 import dev.fleetcast.engine.registry.Table;
 import dev.fleetcast.engine.shard.Chunk;
@@ -11,11 +13,13 @@ import dev.fleetcast.engine.store.ChunkMarker;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.store.Part;
 import dev.fleetcast.engine.store.PublishPlan;
+import dev.fleetcast.engine.store.Results;
 import dev.fleetcast.engine.store.RunFiles;
 import dev.fleetcast.engine.summary.Tally;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The last step: merges the chunks, loads the registry, and only then marks the run published. */
 public final class Publish {
@@ -23,43 +27,74 @@ public final class Publish {
   private static final int MARKER_READERS = 16;
 
   private final Ports ports;
+  private final int threads;
 
   public Publish(Ports ports) {
-    this.ports = ports;
+    this(ports, Runtime.getRuntime().availableProcessors());
   }
 
-  /** Publishes the run, or finishes or repeats an earlier attempt with the same result. */
+  public Publish(Ports ports, int threads) {
+    this.ports = ports;
+    this.threads = threads;
+  }
+
+  /**
+   * Publishes the run, or finishes or repeats an earlier attempt with the same result. If a branch
+   * has finished since then, it also publishes a new run that supersedes the first.
+   */
   public Published run(Manifest manifest) {
     requireAllChunks(manifest);
     RunFiles files = new RunFiles(ports.store(), manifest.runId());
-    List<ChunkMarker> markers = readMarkers(files, manifest.chunks());
-    Tally tally = new Tally();
-    markers.forEach(marker -> tally.add(marker.tally()));
-    requireEnoughForecasts(manifest, tally);
-    RunStatus status = tally.failed() == 0 ? RunStatus.COMPLETED : RunStatus.PARTIAL;
-    PublishPlan plan =
-        files.create(
-            new PublishPlan(markers.stream().flatMap(marker -> marker.parts().stream()).toList()));
-    for (Table table : Table.OF_PARTS) {
-      load(manifest, table, plan.of(table));
+    List<ChunkMarker> markers = Workers.map(MARKER_READERS, manifest.chunks(), files::marker);
+    BranchMerge branches = new BranchMerge(ports.store(), manifest);
+    Published first = publish(manifest, manifest.runId(), markers, branches);
+    int finished = branches.reports().size();
+    if (finished <= first.plan().branches().size()) {
+      return first;
     }
-    Registry registry = ports.registry();
-    registry.append(manifest.runId(), "statistical", RunRecords.job(manifest, markers, status));
-    registry.append(manifest.runId(), "ranking", RunRecords.leaderboard(manifest, tally));
-    registry.append(
-        manifest.runId(), Registry.PUBLISHED, RunRecords.status(manifest, status, null));
-    return new Published(manifest, status, tally, plan);
+    String successor =
+        RunId.prefix(manifest.config().runName())
+            + Digests.ofJson(List.of(manifest.runId(), finished));
+    return publish(manifest, successor, markers, branches);
   }
 
-  /** In chunk order, so that sums do not depend on which read came back first. */
-  private static List<ChunkMarker> readMarkers(RunFiles files, List<Chunk> chunks) {
-    try (Workers<ChunkMarker> readers = new Workers<>(MARKER_READERS)) {
-      chunks.forEach(chunk -> readers.submit(() -> files.marker(chunk)));
-      return Stream.generate(readers::next)
-          .limit(chunks.size())
-          .sorted(Comparator.comparingInt(ChunkMarker::chunk))
-          .toList();
+  private Published publish(
+      Manifest manifest, String runId, List<ChunkMarker> markers, BranchMerge branches) {
+    RunFiles files = new RunFiles(ports.store(), manifest.runId());
+    PublishPlan plan =
+        files.plan(runId).orElseGet(() -> files.create(plan(manifest, runId, markers, branches)));
+    Published run = new Published(manifest, plan);
+    Manifest published = manifest.publishedAs(runId);
+    for (Table table : Table.OF_PARTS) {
+      load(published, table, plan.of(table));
     }
+    Registry registry = ports.registry();
+    registry.append(runId, "jobs", RunRecords.jobs(run, markers));
+    registry.append(runId, "ranking", RunRecords.leaderboard(published, run.tally()));
+    registry.append(
+        runId,
+        Registry.PUBLISHED,
+        RunRecords.status(published, run.status(), describe(plan.unfinished())));
+    return run;
+  }
+
+  private PublishPlan plan(
+      Manifest manifest, String runId, List<ChunkMarker> markers, BranchMerge branches) {
+    if (branches.failures().size() == manifest.config().models().size()) {
+      throw new RunException(
+          "Nothing was published, as no model finished. " + describe(branches.failures()));
+    }
+    Results results = new Finish(manifest, ports, branches, threads).run(markers, runId);
+    requireEnoughForecasts(manifest, results.tally());
+    return new PublishPlan(runId, results, branches.reports(), branches.failures());
+  }
+
+  private static @Nullable String describe(Map<String, String> unfinished) {
+    return unfinished.isEmpty()
+        ? null
+        : unfinished.entrySet().stream()
+            .map(branch -> branch.getKey() + ": " + branch.getValue())
+            .collect(Collectors.joining("; "));
   }
 
   private void requireAllChunks(Manifest manifest) {

@@ -1,5 +1,6 @@
 package dev.fleetcast.engine.run;
 
+import dev.fleetcast.engine.Digests;
 import dev.fleetcast.engine.registry.Registry;
 import dev.fleetcast.engine.store.Manifest;
 import java.util.Objects;

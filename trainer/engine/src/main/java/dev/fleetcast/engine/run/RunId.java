@@ -1,5 +1,6 @@
 package dev.fleetcast.engine.run;
 
+import dev.fleetcast.engine.Digests;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import java.util.Locale;

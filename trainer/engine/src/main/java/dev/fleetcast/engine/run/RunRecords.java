@@ -2,23 +2,24 @@ package dev.fleetcast.engine.run;
 
 import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.calendar.Times;
+import dev.fleetcast.engine.config.ModelCatalog;
 import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.draft.Provenance;
 import dev.fleetcast.engine.metrics.Metric;
 import dev.fleetcast.engine.registry.Records;
 import dev.fleetcast.engine.registry.Table;
 import dev.fleetcast.engine.store.ChunkMarker;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.summary.ModelTally;
+import dev.fleetcast.engine.summary.Scores;
 import dev.fleetcast.engine.summary.Tally;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The few registry rows that describe a whole run. */
 final class RunRecords {
-  /** The {@code compute_engine} and runtime of our own models. */
-  static final String ENGINE = "fleetcast";
-
   private RunRecords() {}
 
   static Records status(Manifest manifest, RunStatus status, @Nullable String failure) {
@@ -30,8 +31,8 @@ final class RunRecords {
         .set("created_at", now)
         .set("snapshot_millis", manifest.snapshot().millis())
         .set("user_id", manifest.snapshot().identity())
-        .set("python_runtime", ENGINE)
-        .set("bq_models", List.of())
+        .set("python_runtime", Provenance.OWN_ENGINE)
+        .set("bq_models", List.copyOf(config.cloudModels().keySet()))
         .set("backtest_on", config.backtest().enabled())
         .set("decision_metric", config.backtest().decisionMetric().column())
         .set("ensemble_strategies", List.of())
@@ -54,20 +55,49 @@ final class RunRecords {
         .set("format_version", manifest.formatVersion());
   }
 
-  static Records job(Manifest manifest, List<ChunkMarker> markers, RunStatus status) {
+  /** A row for our own workers, and one for each cloud model's branch. */
+  static Records jobs(Published run, List<ChunkMarker> markers) {
+    Records records = new Records(Table.RUN_JOBS);
     long started = markers.stream().mapToLong(ChunkMarker::startedAt).min().orElseThrow();
     long ended = markers.stream().mapToLong(ChunkMarker::endedAt).max().orElseThrow();
-    return new Records(Table.RUN_JOBS)
-        .row()
-        .set("job_id", manifest.runId() + "-statistical-a1")
-        .set("run_id", manifest.runId())
+    RunStatus own = run.tally().failed() == 0 ? RunStatus.COMPLETED : RunStatus.PARTIAL;
+    timed(job(records, run, "statistical", own), started, ended)
         .set("family", "statistical")
+        .set("runtime", Provenance.OWN_ENGINE)
+        .set("hardware", "cpu");
+    run.plan()
+        .branches()
+        .forEach(
+            (model, branch) ->
+                timed(
+                        job(records, run, model, RunStatus.COMPLETED),
+                        branch.startedAt(),
+                        branch.endedAt())
+                    .set("family", branch.family())
+                    .set("runtime", branch.engine())
+                    .set("system_job_id", branch.jobId()));
+    run.plan()
+        .unfinished()
+        .forEach(
+            (model, reason) ->
+                job(records, run, model, RunStatus.FAILED)
+                    .set("family", model)
+                    .set("failure_reason", reason));
+    return records;
+  }
+
+  private static Records job(Records records, Published run, String name, RunStatus status) {
+    return records
+        .row()
+        .set("job_id", run.runId() + "-" + name + "-a1")
+        .set("run_id", run.runId())
         .set("attempt", 1)
-        .set("runtime", ENGINE)
-        .set("hardware", "cpu")
         .set("status", status.name())
-        .set("created_at", manifest.createdAt())
-        .set("started_at", started)
+        .set("created_at", run.manifest().createdAt());
+  }
+
+  private static Records timed(Records job, long started, long ended) {
+    return job.set("started_at", started)
         .set("ended_at", ended)
         .set("runtime_seconds", seconds(ended - started));
   }
@@ -77,7 +107,8 @@ final class RunRecords {
     Records records = new Records(Table.RUN_LEADERBOARD);
     int rank = 0;
     for (Map.Entry<String, ModelTally> entry : tally.leaderboard(metric)) {
-      ModelTally model = entry.getValue();
+      Scores model = entry.getValue().scores();
+      Set<String> covariates = entry.getValue().covariates().keySet();
       records
           .row()
           .set("run_id", manifest.runId())
@@ -86,12 +117,18 @@ final class RunRecords {
           .set("model_type", entry.getKey())
           .set("decision_metric", metric.column())
           .set("score", model.decision().value())
-          .set("n_scored", model.scored())
+          .set("n_scored", model.series())
           .set("n_undefined", model.undefinedDecision(metric))
-          .set("n_fallbacks", model.fallbacks())
+          .set("n_fallbacks", entry.getValue().fallbacks())
           .set("pooled_wape", model.wape().value())
           .set("mean_mase_seasonal", model.seasonalMase().value())
-          .set("mean_coverage", model.coverage().value());
+          .set("mean_coverage", model.coverage().value())
+          .set("gain_over_naive", model.gain(metric))
+          .set("base_model", ModelCatalog.baseOf(entry.getKey()))
+          .set("training_mode", manifest.config().isGlobal(entry.getKey()) ? "global" : "local")
+          .set(
+              "covariates_used",
+              covariates.isEmpty() ? null : Json.MAPPER.writeValueAsString(covariates));
     }
     return records;
   }

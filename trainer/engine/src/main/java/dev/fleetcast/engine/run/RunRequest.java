@@ -1,5 +1,6 @@
 package dev.fleetcast.engine.run;
 
+import dev.fleetcast.engine.Digests;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.source.Snapshot;
 import java.util.List;

@@ -58,6 +58,12 @@ public record Manifest(
     }
   }
 
+  /** This run under the id that its rows carry. */
+  public Manifest publishedAs(String id) {
+    return new Manifest(
+        formatVersion, build, id, config, trial, snapshot, createdAt, profile, foldPlan, chunks);
+  }
+
   /** This run under a config with the same results, whose compute settings may differ. */
   public Manifest workedAs(RunConfig own) {
     return new Manifest(

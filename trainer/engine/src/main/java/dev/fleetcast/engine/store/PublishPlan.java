@@ -1,11 +1,23 @@
 package dev.fleetcast.engine.store;
 
+import dev.fleetcast.engine.branch.BranchReport;
 import dev.fleetcast.engine.registry.Table;
 import java.util.List;
+import java.util.Map;
 
-/** The files that a run publishes. The first attempt writes it, and every later one follows it. */
-public record PublishPlan(List<Part> parts) {
+/**
+ * What a run publishes. The first attempt writes it, and every later one follows it.
+ *
+ * @param runId the run's own, or a new one if this plan supersedes one that lacked a branch
+ * @param branches the cloud models that had finished
+ * @param unfinished why the others had not
+ */
+public record PublishPlan(
+    String runId,
+    Results results,
+    Map<String, BranchReport> branches,
+    Map<String, String> unfinished) {
   public List<Part> of(Table table) {
-    return parts.stream().filter(part -> part.table() == table).toList();
+    return results.parts().stream().filter(part -> part.table() == table).toList();
   }
 }

@@ -10,10 +10,12 @@ import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.registry.Table;
 import dev.fleetcast.engine.shard.Chunk;
 import dev.fleetcast.engine.shard.Rank;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import tools.jackson.core.JacksonException;
@@ -97,9 +99,27 @@ public final class RunFiles {
   }
 
   public PublishPlan create(PublishPlan plan) {
-    String key = folder + "publish.json";
+    String key = planKey(plan.runId());
     return parse(
         key, store.createIfAbsent(key, Json.MAPPER.writeValueAsBytes(plan)), PublishPlan.class);
+  }
+
+  /** The plan by which this run is published under an id, if an attempt has made it. */
+  public Optional<PublishPlan> plan(String publishedId) {
+    return store
+        .read(planKey(publishedId))
+        .map(json -> parse(planKey(publishedId), json, PublishPlan.class));
+  }
+
+  /** The plan that has the most branches, and so supersedes any other. */
+  public Optional<PublishPlan> newestPlan() {
+    return store.list(folder + "plans/").stream()
+        .flatMap(key -> plan(StringUtils.substringBetween(key, "/plans/", ".json")).stream())
+        .max(Comparator.comparingInt(plan -> plan.branches().size()));
+  }
+
+  private String planKey(String publishedId) {
+    return folder + "plans/" + publishedId + ".json";
   }
 
   /** Does nothing if another attempt committed the chunk first; its rows are the same. */
@@ -146,7 +166,7 @@ public final class RunFiles {
 
   /** Goes in an order that never leaves a record naming what is gone, and that can be repeated. */
   public void delete() {
-    for (String record : List.of("publish.json", "chunks/", "parts/", "heartbeats/")) {
+    for (String record : List.of("plans/", "chunks/", "drafts/", "parts/", "heartbeats/")) {
       store.delete(folder + record);
     }
     for (String key : store.list("keys/")) {
@@ -162,6 +182,15 @@ public final class RunFiles {
   /** Where the workers of a run key settle who prepares. */
   public static String claimFolder(String runKey) {
     return "claims/" + runKey + "/";
+  }
+
+  /** A name that sets one attempt's files apart from any other's. */
+  public static String newAttempt() {
+    return UUID.randomUUID().toString().substring(0, 13);
+  }
+
+  public String draftKey(Chunk chunk, String attempt) {
+    return folder + "drafts/" + number(chunk.index()) + "-" + attempt + ".cbor";
   }
 
   public String partKey(Table table, Chunk chunk, String attempt) {

@@ -2,9 +2,6 @@ package dev.fleetcast.engine.summary;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.fleetcast.engine.Json;
-import dev.fleetcast.engine.Text;
-import dev.fleetcast.engine.fit.Cell;
-import dev.fleetcast.engine.fit.Outcome;
 import dev.fleetcast.engine.grid.Gridded;
 import dev.fleetcast.engine.metrics.Metric;
 import java.util.Comparator;
@@ -15,13 +12,6 @@ import java.util.TreeMap;
 
 /** What happened to the series of a chunk or, merged in chunk order, of a run. */
 public final class Tally {
-  /** How many series had one kind of fault, and the first of them. */
-  public record Failures(long series, String firstId, String detail) {
-    Failures plus(Failures later) {
-      return new Failures(series + later.series, firstId, detail);
-    }
-  }
-
   @JsonProperty private long forecast;
   @JsonProperty private long inactive;
   @JsonProperty private long absentDates;
@@ -30,21 +20,15 @@ public final class Tally {
   @JsonProperty private Map<String, Failures> failures = new TreeMap<>();
   @JsonProperty private Map<String, ModelTally> models = new LinkedHashMap<>();
 
-  public void addFitted(
-      String id, Gridded.Repairs repairs, List<Cell> cells, Metric decisionMetric) {
-    if (cells.stream().noneMatch(cell -> cell.outcome() instanceof Outcome.Forecasted)) {
-      addFailed(
-          id,
-          new Gridded.Failed(
-              Gridded.Fault.NOT_FINITE, ((Outcome.Failed) cells.get(0).outcome()).reason()));
-      return;
-    }
+  public void addForecast(Gridded.Repairs repairs) {
     forecast++;
     absentDates += repairs.absent();
     emptyTargets += repairs.empty();
     repeatedRows += repairs.repeats();
-    cells.forEach(
-        cell -> models.merge(cell.model(), ModelTally.of(cell, decisionMetric), ModelTally::plus));
+  }
+
+  public void addModel(String model, ModelTally series) {
+    models.merge(model, series, ModelTally::plus);
   }
 
   public void addInactive() {
@@ -91,26 +75,34 @@ public final class Tally {
     return repeatedRows;
   }
 
+  /** Whether every active series got a forecast from every model. */
+  public boolean isWhole() {
+    return failures.isEmpty()
+        && models.values().stream().allMatch(model -> model.errors().series() == 0);
+  }
+
   /** One line for each kind of fault, with an example. */
   public List<String> describeFailures() {
     return failures.entrySet().stream()
-        .map(
-            fault ->
-                Text.format(
-                    "  %s, %,d series, such as %s: %s.",
-                    fault.getKey(),
-                    fault.getValue().series(),
-                    Text.quote(fault.getValue().firstId()),
-                    fault.getValue().detail()))
+        .map(fault -> fault.getValue().describe(fault.getKey()))
         .toList();
   }
 
-  /** The models, best first; the config's order settles ties. */
+  /** One line for each model that left some series out. */
+  public List<String> describeModelErrors() {
+    return models.entrySet().stream()
+        .filter(model -> model.getValue().errors().series() > 0)
+        .map(model -> model.getValue().errors().describe(model.getKey()))
+        .toList();
+  }
+
+  /** The models that forecast anything, best first; the config's order settles ties. */
   public List<Map.Entry<String, ModelTally>> leaderboard(Metric decisionMetric) {
     return models.entrySet().stream()
+        .filter(model -> model.getValue().forecast() > 0)
         .sorted(
             Comparator.comparingDouble(
-                model -> decisionMetric.loss(model.getValue().decision().value())))
+                model -> decisionMetric.loss(model.getValue().scores().decision().value())))
         .toList();
   }
 }

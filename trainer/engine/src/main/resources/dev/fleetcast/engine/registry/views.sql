@@ -63,7 +63,7 @@ SELECT
   CAST(NULL AS STRING) AS probe_handle, CAST(NULL AS STRING) AS capacity
 FROM ${run_jobs}
 WHERE TRUE
-QUALIFY ROW_NUMBER() OVER (PARTITION BY run_id, family ORDER BY attempt DESC) = 1
+QUALIFY ROW_NUMBER() OVER (PARTITION BY job_id ORDER BY attempt DESC) = 1
 
 -- view v_run_summary
 WITH jobs AS (
@@ -91,9 +91,9 @@ LEFT JOIN jobs AS j ON j.run_id = r.run_id
 -- view v_model_leaderboard
 SELECT
   m.run_id, m.model_type, m.ensemble_id, l.model_rank, l.decision_metric, l.score,
-  m.model_type AS base_model, 'local' AS scope_capability, 'local' AS training_mode,
-  CAST(NULL AS STRING) AS cov_profile, TRUE AS is_univariate,
-  CAST(NULL AS STRING) AS covariates_used, MIN(m.model_hash) AS model_spec_hash,
+  l.gain_over_naive, l.base_model, l.training_mode AS scope_capability, l.training_mode,
+  CAST(NULL AS STRING) AS cov_profile, l.covariates_used IS NULL AS is_univariate,
+  l.covariates_used, MIN(m.model_hash) AS model_spec_hash,
   CAST(NULL AS STRING) AS borrowed_from_run_id, 0 AS n_borrowed,
   MIN(m.compute_engine) AS compute_engine, COUNT(*) AS n_cells,
   COUNTIF(m.cell_status = 'error') AS n_errors, COUNT(m.fallback_model) AS n_fallbacks,
@@ -108,7 +108,8 @@ JOIN ${v_published_runs} AS r ON r.run_id = m.run_id
 JOIN ${run_leaderboard} AS l ON l.run_id = m.run_id AND l.model_type = m.model_type
 WHERE m.fold_id IS NULL
 GROUP BY
-  m.run_id, m.model_type, m.ensemble_id, l.model_rank, l.decision_metric, l.score, l.pooled_wape
+  m.run_id, m.model_type, m.ensemble_id, l.model_rank, l.decision_metric, l.score, l.pooled_wape,
+  l.gain_over_naive, l.base_model, l.training_mode, l.covariates_used
 
 -- view v_backtest_coverage
 SELECT

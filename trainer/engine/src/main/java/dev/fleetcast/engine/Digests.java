@@ -1,15 +1,14 @@
-package dev.fleetcast.engine.run;
+package dev.fleetcast.engine;
 
-import dev.fleetcast.engine.Json;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** Short, stable names for values. */
-final class Digests {
-  static final int LENGTH = 12;
+public final class Digests {
+  public static final int LENGTH = 12;
 
   private Digests() {}
 
-  static String ofJson(Object value) {
+  public static String ofJson(Object value) {
     return DigestUtils.sha256Hex(Json.MAPPER.writeValueAsBytes(value)).substring(0, LENGTH);
   }
 }

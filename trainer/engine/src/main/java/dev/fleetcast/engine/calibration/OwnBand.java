@@ -1,0 +1,52 @@
+package dev.fleetcast.engine.calibration;
+
+import dev.fleetcast.engine.draft.Trajectory;
+import dev.fleetcast.engine.draft.Window;
+
+/** A model's own band, read as a normal distribution with a width for each side. */
+record OwnBand(Window window, Trajectory forecast) implements Distribution {
+  static final String METHOD = "native";
+
+  /** The 90th percentile of a normal distribution over its mean absolute value. */
+  private static final double REACH_PER_CHANGE = 1.606;
+
+  @Override
+  public double quantile(int step, Level level) {
+    double[] given = forecast.quantiles() == null ? null : forecast.quantiles().get(level.label());
+    return given != null ? given[step] : at(step, level.normal());
+  }
+
+  @Override
+  public double mean(int step) {
+    return forecast.mean()[step];
+  }
+
+  @Override
+  public String method() {
+    return hasBand(0) ? METHOD : "in-sample";
+  }
+
+  /** The value that lies this many band widths above the point forecast. */
+  double at(int step, double widths) {
+    return forecast.mean()[step] + widths * width(step, widths);
+  }
+
+  /** The band's reach on the side that has this sign. A model with none gets a random walk's. */
+  double width(int step, double side) {
+    if (!hasBand(step)) {
+      return change() * REACH_PER_CHANGE * Math.sqrt(window.lead() + step + 1.0);
+    }
+    double mean = forecast.mean()[step];
+    return Math.max(0, side < 0 ? mean - forecast.lower()[step] : forecast.upper()[step] - mean);
+  }
+
+  /** The history's mean absolute change, or zero. */
+  double change() {
+    double change = window.history().scales().meanAbsoluteChange();
+    return Double.isFinite(change) ? change : 0;
+  }
+
+  private boolean hasBand(int step) {
+    return !Double.isNaN(forecast.lower()[step] + forecast.upper()[step]);
+  }
+}

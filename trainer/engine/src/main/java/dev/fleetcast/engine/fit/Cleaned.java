@@ -1,0 +1,114 @@
+package dev.fleetcast.engine.fit;
+
+import dev.fleetcast.engine.config.FeaturesConfig;
+import dev.fleetcast.engine.config.FeaturesConfig.OutlierPolicy;
+import dev.fleetcast.engine.config.FeaturesConfig.Transform;
+import dev.fleetcast.models.Explanation;
+import dev.fleetcast.models.Series;
+import dev.fleetcast.models.transform.BoxCox;
+import dev.fleetcast.models.transform.Outliers;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stretch of values as models see it: transformed, and with its outliers treated.
+ *
+ * @param transform null if there is none, or the values are outside its range
+ * @param flags 1 for each outlier, if the policy is to flag them and there are any
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record Cleaned(Series series, @Nullable BoxCox transform, int outliers, double @Nullable [] flags) {
+
+  /**
+   * Cleans a history from its own values alone.
+   *
+   * @param frozen an earlier fit's transform, to use in place of fitting one
+   */
+  static Cleaned of(Series plain, Recipe recipe, @Nullable BoxCox frozen) {
+    FeaturesConfig features = recipe.features();
+    if (features.transform() == Transform.NONE && features.outlierPolicy() == OutlierPolicy.NONE) {
+      return new Cleaned(plain, null, 0, null);
+    }
+    double[] values = new double[plain.length()];
+    Arrays.setAll(values, t -> plain.isKnown(t) ? plain.value(t) : Double.NaN);
+    BoxCox transform = transformOf(values, plain.minimum(), features.transform(), frozen);
+    if (transform != null) {
+      Arrays.setAll(values, t -> transform.apply(values[t]));
+    }
+    Series series = transform == null ? plain : bridged(values, recipe);
+    if (features.outlierPolicy() == OutlierPolicy.NONE) {
+      return new Cleaned(series, transform, 0, null);
+    }
+    return withoutOutliers(series, values, transform, recipe);
+  }
+
+  private static @Nullable BoxCox transformOf(
+      double[] values, double least, Transform kind, @Nullable BoxCox frozen) {
+    return switch (kind) {
+      case NONE -> null;
+      case LOG1P -> BoxCox.LOG1P.covers(least) ? BoxCox.LOG1P : null;
+      case BOXCOX -> least <= 0 ? null : frozen != null ? frozen : BoxCox.fit(values);
+    };
+  }
+
+  private static Cleaned withoutOutliers(
+      Series series, double[] values, @Nullable BoxCox transform, Recipe recipe) {
+    OutlierPolicy policy = recipe.features().outlierPolicy();
+    double[] usual = Outliers.levelAndSeason(series);
+    Outliers outliers = new Outliers(series, usual, recipe.features().outlierSigma());
+    int[] found = IntStream.range(0, values.length).filter(outliers::has).toArray();
+    double[] flags = new double[values.length];
+    for (int t : found) {
+      flags[t] = 1;
+      boolean inside = t > 0 && t < values.length - 1;
+      values[t] =
+          switch (policy) {
+            case NONE, FLAG -> values[t];
+            case WINSORIZE -> outliers.clipped(t);
+            case INTERPOLATE -> inside ? Double.NaN : outliers.usual(t);
+            case STL_RESID -> outliers.usual(t);
+          };
+    }
+    boolean flagged = policy == OutlierPolicy.FLAG && found.length > 0;
+    return new Cleaned(bridged(values, recipe), transform, found.length, flagged ? flags : null);
+  }
+
+  private static Series bridged(double[] values, Recipe recipe) {
+    return Series.of(values, 0, values.length, recipe.seasonLength(), recipe.bridge());
+  }
+
+  /** Some steps of a model's output, in the target's own units. */
+  double[] restore(double[] output, int from, int to) {
+    double[] steps =
+        from == 0 && to == output.length && transform == null
+            ? output
+            : Arrays.copyOfRange(output, from, to);
+    if (transform != null) {
+      Arrays.setAll(steps, step -> transform.invert(steps[step]));
+    }
+    return steps;
+  }
+
+  /** The same for an explanation. Its parts keep their proportions, and still sum to the whole. */
+  Explanation restore(Explanation explanation, int from, int to) {
+    double[] baseline = restore(explanation.baseline(), from, to);
+    Map<String, double[]> parts = new LinkedHashMap<>();
+    explanation
+        .attributions()
+        .forEach((name, part) -> parts.put(name, Arrays.copyOfRange(part, from, to)));
+    for (int step = 0; transform != null && step < baseline.length; step++) {
+      double sum = 0;
+      for (double[] part : parts.values()) {
+        sum += part[step];
+      }
+      double whole = transform.invert(explanation.baseline()[from + step] + sum);
+      for (double[] part : parts.values()) {
+        part[step] *= sum == 0 ? 0 : (whole - baseline[step]) / sum;
+      }
+    }
+    return new Explanation(baseline, parts);
+  }
+}

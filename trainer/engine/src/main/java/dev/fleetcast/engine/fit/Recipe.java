@@ -1,0 +1,32 @@
+package dev.fleetcast.engine.fit;
+
+import dev.fleetcast.engine.calendar.Frequency;
+import dev.fleetcast.engine.config.DataConfig;
+import dev.fleetcast.engine.config.FeaturesConfig;
+import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.models.Bridge;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/**
+ * How every history of a run is made ready for its models.
+ *
+ * @param cycles see {@link Context}
+ */
+public record Recipe(
+    int seasonLength, List<Double> cycles, Bridge bridge, FeaturesConfig features, long seed) {
+
+  public static Recipe of(RunConfig config, Frequency frequency, int seasonLength) {
+    DataConfig.GridPolicy policy = config.data().gridPolicy();
+    Bridge bridge =
+        policy == DataConfig.GridPolicy.FFILL
+            ? Bridge.CARRY_FORWARD
+            : policy == DataConfig.GridPolicy.LINEAR ? Bridge.LINEAR : Bridge.SEASONAL;
+    return new Recipe(seasonLength, frequency.cycles(), bridge, config.features(), config.seed());
+  }
+
+  /** A series' own seed, which does not depend on who fits it or when. */
+  long seedOf(String id) {
+    return new SplittableRandom(seed).nextLong() + id.hashCode();
+  }
+}

@@ -1,0 +1,95 @@
+package dev.fleetcast.engine.run;
+
+import dev.fleetcast.engine.Binary;
+import dev.fleetcast.engine.RunException;
+import dev.fleetcast.engine.Scratch;
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.draft.SeriesDraft;
+import dev.fleetcast.engine.shard.Chunk;
+import dev.fleetcast.engine.shard.ChunkPlanner;
+import dev.fleetcast.engine.store.ChunkMarker;
+import dev.fleetcast.engine.store.Manifest;
+import dev.fleetcast.engine.store.RunFiles;
+import dev.fleetcast.engine.store.RunStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.apache.commons.lang3.StringUtils;
+import tools.jackson.core.JacksonException;
+
+/** A run's drafts in the store, and the sample of them that publishing learns from. */
+final class Drafts {
+  /** Enough series to fix a quantile at each step to about a percentage point. */
+  private static final int MOST_SAMPLED = 3_000;
+
+  /** Bounds the sample's memory when there are many models or steps. */
+  private static final long MOST_SAMPLED_ROWS = 1_500_000;
+
+  private final RunStore store;
+  private final RunFiles files;
+  private final String attempt = RunFiles.newAttempt();
+  private final long seed;
+  private final double share;
+
+  Drafts(RunStore store, Manifest manifest) {
+    this.store = store;
+    files = new RunFiles(store, manifest.runId());
+    seed = manifest.config().seed();
+    long rows = ChunkPlanner.outputRowsPerSeries(manifest.config(), manifest.foldPlan());
+    share =
+        Math.min(MOST_SAMPLED, Math.max(10.0, (double) MOST_SAMPLED_ROWS / rows))
+            / manifest.profile().series();
+  }
+
+  ChunkMarker.DraftFiles write(Chunk chunk, List<SeriesDraft> drafts, Scratch scratch) {
+    String all = write(files.draftKey(chunk, attempt), drafts, scratch);
+    if (share >= 1) {
+      return new ChunkMarker.DraftFiles(all, all);
+    }
+    List<SeriesDraft> sample =
+        drafts.stream()
+            .filter(
+                series -> new SplittableRandom(seed + series.id().hashCode()).nextDouble() < share)
+            .toList();
+    return new ChunkMarker.DraftFiles(
+        all, write(files.draftKey(chunk, attempt + "-sample"), sample, scratch));
+  }
+
+  private String write(String key, List<SeriesDraft> drafts, Scratch scratch) {
+    Path file = scratch.file(StringUtils.substringAfterLast(key, "/"));
+    try {
+      Files.write(file, Binary.write(drafts));
+    } catch (IOException e) {
+      throw new RunException(
+          "Cannot write "
+              + file
+              + ": "
+              + e.getMessage()
+              + ". Free some space or set TMPDIR, then run the same command again.",
+          e);
+    }
+    store.upload(key, file);
+    return key;
+  }
+
+  List<SeriesDraft> read(String key) {
+    String fix = "Run again under another run_name.";
+    byte[] bytes =
+        store
+            .read(key)
+            .orElseThrow(
+                () ->
+                    new RunException(
+                        Text.format("%s in %s is missing. %s", key, store.location(), fix)));
+    try {
+      return List.of(Binary.read(bytes, SeriesDraft[].class));
+    } catch (JacksonException e) {
+      throw new RunException(
+          Text.format(
+              "%s in %s is damaged: %s. %s", key, store.location(), e.getOriginalMessage(), fix),
+          e);
+    }
+  }
+}

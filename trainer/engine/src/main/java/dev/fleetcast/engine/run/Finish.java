@@ -1,0 +1,70 @@
+package dev.fleetcast.engine.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fleetcast.engine.Workers;
+import dev.fleetcast.engine.branch.BranchMerge;
+import dev.fleetcast.engine.draft.SeriesDraft;
+import dev.fleetcast.engine.results.Finisher;
+import dev.fleetcast.engine.shard.Chunk;
+import dev.fleetcast.engine.store.ChunkMarker;
+import dev.fleetcast.engine.store.Manifest;
+import dev.fleetcast.engine.store.Results;
+import dev.fleetcast.engine.store.RunFiles;
+import java.util.List;
+
+/** The part of publishing that needs every series and family: from drafts to parts. */
+final class Finish {
+  private final Manifest manifest;
+  private final Ports ports;
+  private final BranchMerge branches;
+  private final Drafts drafts;
+  private final int threads;
+
+  Finish(Manifest manifest, Ports ports, BranchMerge branches, int threads) {
+    this.manifest = manifest;
+    this.ports = ports;
+    this.branches = branches;
+    this.threads = threads;
+    drafts = new Drafts(ports.store(), manifest);
+  }
+
+  /** Learns from the sample, then finishes chunk by chunk into rows that carry this run id. */
+  Results run(List<ChunkMarker> markers, String runId) {
+    if (!Finisher.needsFleet(manifest.config())) {
+      return Results.merge(
+          markers.stream().map(marker -> requireNonNull(marker.results())).toList());
+    }
+    List<SeriesDraft> sample =
+        Workers.map(
+                threads, markers, marker -> read(marker, requireNonNull(marker.drafts()).sample()))
+            .stream()
+            .flatMap(List::stream)
+            .toList();
+    Finisher finisher = new Finisher(manifest.config(), sample);
+    try (PartMaker parts =
+        new PartMaker(
+            manifest.publishedAs(runId),
+            ports,
+            new RunFiles(ports.store(), manifest.runId()),
+            finisher)) {
+      return Results.merge(
+          Workers.map(
+              threads,
+              markers,
+              marker ->
+                  parts.make(
+                      chunkOf(marker),
+                      marker.workerId(),
+                      read(marker, requireNonNull(marker.drafts()).all()).stream())));
+    }
+  }
+
+  private List<SeriesDraft> read(ChunkMarker marker, String key) {
+    return branches.addTo(chunkOf(marker), drafts.read(key));
+  }
+
+  private Chunk chunkOf(ChunkMarker marker) {
+    return manifest.chunks().get(marker.chunk());
+  }
+}
