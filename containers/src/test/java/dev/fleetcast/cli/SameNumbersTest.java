@@ -147,9 +147,9 @@ class SameNumbersTest {
     for (String stage :
         List.of(
             "manifest.json",
-            "parts",
+            "drafts",
             "000001.json",
-            "publish.json",
+            "plans",
             "registry/forecast_predictions",
             "ranking.json")) {
       Process run =

@@ -81,7 +81,7 @@ public final class RunPage {
     scores.put("series_failed", run.tally().failed());
     Metric metric = run.manifest().config().backtest().decisionMetric();
     for (Map.Entry<String, ModelTally> model : run.tally().leaderboard(metric)) {
-      double score = model.getValue().decision().value();
+      double score = model.getValue().scores().decision().value();
       if (Double.isFinite(score)) {
         scores.put(metric.column() + "_" + model.getKey(), score);
       }

@@ -57,7 +57,10 @@ record Cleaned(Series series, @Nullable BoxCox transform, int outliers, double @
   private static Cleaned withoutOutliers(
       Series series, double[] values, @Nullable BoxCox transform, Recipe recipe) {
     OutlierPolicy policy = recipe.features().outlierPolicy();
-    double[] usual = Outliers.levelAndSeason(series);
+    double[] usual =
+        policy == OutlierPolicy.STL_RESID
+            ? Outliers.trendAndSeason(series)
+            : Outliers.levelAndSeason(series);
     Outliers outliers = new Outliers(series, usual, recipe.features().outlierSigma());
     int[] found = IntStream.range(0, values.length).filter(outliers::has).toArray();
     double[] flags = new double[values.length];

@@ -2,6 +2,7 @@ package dev.fleetcast.models.transform;
 
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.numeric.Medians;
+import dev.fleetcast.models.season.Stl;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -59,6 +60,21 @@ public final class Outliers {
         Medians.running(values, 1, Math.min(MOST_REACH, Math.max(LEAST_REACH, period / 2)));
     Arrays.setAll(level, t -> level[t] + pattern[t % period]);
     return level;
+  }
+
+  /**
+   * The trend and season of a robust STL, or the same as {@link #levelAndSeason} with no season.
+   */
+  public static double[] trendAndSeason(Series history) {
+    int period = history.seasonLength();
+    if (period < 2 || history.length() / LEAST_SEASONS < period) {
+      return levelAndSeason(history);
+    }
+    Stl.Parts parts =
+        new Stl(history.length(), period, Stl.USUAL_WINDOW).robust(history.scaledValues());
+    return IntStream.range(0, history.length())
+        .mapToDouble(t -> (parts.trend()[t] + parts.seasonal()[t]) * history.scale())
+        .toArray();
   }
 
   /** Whether a period's value is an outlier. */
