@@ -4,6 +4,9 @@ import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.auto.Auto;
 import dev.fleetcast.models.ets.AutoEts;
 import dev.fleetcast.models.ets.HoltWinters;
+import dev.fleetcast.models.intermittent.Adida;
+import dev.fleetcast.models.intermittent.Croston;
+import dev.fleetcast.models.intermittent.Imapa;
 import dev.fleetcast.models.naive.NaiveDrift;
 import dev.fleetcast.models.naive.NaiveMean;
 import dev.fleetcast.models.naive.NaiveMovingAverage;
@@ -25,6 +28,9 @@ public final class Models {
           new Entry("auto_theta", "Four Theta variants, weighted by fit", AutoTheta.DEFAULTS),
           new Entry("holtwinters", "Smoothing with additive trend and season", new HoltWinters()),
           new Entry("autoets", "The ETS family, weighted by fit", AutoEts.DEFAULTS),
+          new Entry("croston", "Sparse demand's size and frequency, smoothed", Croston.DEFAULTS),
+          new Entry("adida", "Sparse demand, smoothed in buckets", new Adida()),
+          new Entry("imapa", "Sparse demand, averaged over bucket widths", new Imapa()),
           new Entry("auto", "The mean of autoets and auto_theta", new Auto()));
 
   private Models() {}
