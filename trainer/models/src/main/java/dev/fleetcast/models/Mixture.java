@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The rival fits of one model, averaged with weights that fall off with their scores. */
 public final class Mixture implements FittedModel {
@@ -27,6 +28,18 @@ public final class Mixture implements FittedModel {
 
     /** Adds what it chose to the parameters. */
     void describe(Map<String, Object> parameters);
+
+    /** Adds all else that {@link #project} needs, in scaled units. */
+    default void save(Map<String, Object> state) {}
+
+    /**
+     * This fit after the values that a longer history adds; empty if they do not suit it.
+     *
+     * @param scale that of the fitted history, in which the result stays
+     */
+    default Optional<Member> advancedTo(Series longer, double scale) {
+      return Optional.empty();
+    }
   }
 
   /**
@@ -89,9 +102,37 @@ public final class Mixture implements FittedModel {
   /** The best fit's parameters, and its share of the weight. */
   @Override
   public Map<String, Object> parameters() {
+    return describe(0);
+  }
+
+  /** The members keep their weights. One that the new values do not suit drops out. */
+  @Override
+  public Optional<FittedModel> advancedTo(Series longer) {
+    List<Member> advanced = new ArrayList<>(members.size());
+    for (Member member : members) {
+      member.advancedTo(longer, scale).ifPresent(advanced::add);
+    }
+    return advanced.isEmpty() ? Optional.empty() : Optional.of(new Mixture(advanced, scale));
+  }
+
+  @Override
+  public Map<String, Object> state() {
+    List<Map<String, Object>> saved = new ArrayList<>(members.size());
+    for (int i = 0; i < members.size(); i++) {
+      saved.add(describe(i));
+      members.get(i).save(saved.get(i));
+    }
+    Map<String, Object> state = new LinkedHashMap<>();
+    state.put("scale", scale);
+    state.put("degrees_of_freedom", members.get(0).degreesOfFreedom());
+    state.put("members", saved);
+    return state;
+  }
+
+  private Map<String, Object> describe(int member) {
     Map<String, Object> parameters = new LinkedHashMap<>();
-    members.get(0).describe(parameters);
-    parameters.put("weight", share(members.get(0)));
+    members.get(member).describe(parameters);
+    parameters.put("weight", share(members.get(member)));
     return parameters;
   }
 }

@@ -9,6 +9,7 @@ import dev.fleetcast.models.season.Decomposition;
 import dev.fleetcast.models.theta.AutoTheta;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** The default model: the mean of {@link AutoEts} and {@link AutoTheta}, band and all. */
 public record Auto() implements Forecaster {
@@ -35,6 +36,20 @@ public record Auto() implements Forecaster {
       addAll(parameters, "ets_", ets);
       addAll(parameters, "theta_", theta);
       return parameters;
+    }
+
+    @Override
+    public Optional<FittedModel> advancedTo(Series longer) {
+      return ets.advancedTo(longer)
+          .flatMap(first -> theta.advancedTo(longer).map(second -> new Pair(first, second)));
+    }
+
+    @Override
+    public Map<String, Object> state() {
+      Map<String, Object> state = new LinkedHashMap<>();
+      state.put("ets", ets.state());
+      state.put("theta", theta.state());
+      return state;
     }
 
     private static void addAll(Map<String, Object> parameters, String prefix, FittedModel member) {

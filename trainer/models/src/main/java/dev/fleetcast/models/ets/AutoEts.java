@@ -5,6 +5,7 @@ import dev.fleetcast.models.Description;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.Series;
+import dev.fleetcast.models.Tune;
 import dev.fleetcast.models.ets.Form.Component;
 import dev.fleetcast.models.season.Decomposition;
 import java.util.ArrayList;
@@ -12,8 +13,8 @@ import java.util.List;
 
 /** Exponential smoothing over the ETS family, with the forms weighted by a criterion. */
 public record AutoEts(
-    @Description("The information criterion that weighs the forms.") Criterion criterion,
-    @Description("Whether to try damped trends.") boolean allowDamped,
+    @Description("The information criterion that weighs the forms.") @Tune Criterion criterion,
+    @Description("Whether to try damped trends.") @Tune boolean allowDamped,
     @Description("Whether to try multiplicative trends, which are slower and can grow fast.")
         boolean allowMultiplicativeTrend)
     implements Forecaster {

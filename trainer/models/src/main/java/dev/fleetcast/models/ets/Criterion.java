@@ -10,7 +10,7 @@ public enum Criterion {
   BIC;
 
   /** What is added to minus twice the log likelihood. */
-  double penalty(int parameters, int points) {
+  public double penalty(int parameters, int points) {
     return switch (this) {
       case AICC -> 2.0 * parameters * points / Math.max(1, points - parameters - 1);
       case AIC -> 2.0 * parameters;

@@ -1,8 +1,10 @@
 package dev.fleetcast.models.ets;
 
 import dev.fleetcast.models.Mixture;
+import dev.fleetcast.models.Series;
 import dev.fleetcast.models.numeric.Slope;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * One form at its chosen parameters.
@@ -58,6 +60,29 @@ record FittedForm(
     if (form.damped()) {
       parameters.put("phi", smoothing.phi());
     }
+  }
+
+  @Override
+  public void save(Map<String, Object> state) {
+    state.put("periods", length);
+    state.put("base", end.base());
+    state.put("growth", end.growth());
+    state.put("seasons", end.comingSeasons());
+    state.put("error_variance", errorVariance);
+  }
+
+  @Override
+  public Optional<Mixture.Member> advancedTo(Series longer, double scale) {
+    State state = end.copy();
+    for (int t = length; t < longer.length(); t++) {
+      state.observe(longer.value(t) / scale, smoothing, 1);
+    }
+    if (!state.isSound(longer, scale)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new FittedForm(
+            form, smoothing, state, errorVariance, degreesOfFreedom, longer.length(), score));
   }
 
   /** A falling base can land on zero exactly, where a relative shock is zero too. */

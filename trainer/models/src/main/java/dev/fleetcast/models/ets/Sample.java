@@ -93,23 +93,9 @@ final class Sample {
 
   /** Whether a run ended in a state that is fit to forecast from. */
   boolean isSound(Form form, Run run) {
-    State end = run.end();
-    if (!Double.isFinite(run.squaredErrors() + end.base() + end.growth())) {
-      return false;
-    }
-    if (form.multipliesTrend() && !(end.growth() > 0)) {
-      return false;
-    }
-    if (!form.multipliesError()) {
-      return true;
-    }
     // Errors typically larger than the forecast itself are spikes, not noise in proportion to it.
-    if (run.squaredErrors() > values().length) {
-      return false;
-    }
-    return form.multipliesSeason()
-        ? decomposition.isSafe(end.base(), end.seasons())
-        : decomposition.isSafe(end.expected(), 1);
+    double most = form.multipliesError() ? values().length : Double.MAX_VALUE;
+    return run.squaredErrors() <= most && run.end().isSound(history(), history().scale());
   }
 
   private Start start(Form.Component season) {

@@ -1,5 +1,10 @@
 package dev.fleetcast.models.ets;
 
+import dev.fleetcast.models.Series;
+import dev.fleetcast.models.numeric.Ring;
+import dev.fleetcast.models.season.Decomposition;
+import java.util.List;
+
 /** The ETS recursion in doubles: what the next period is expected to be, and how that moves. */
 final class State {
   private final Form form;
@@ -46,6 +51,26 @@ final class State {
   /** The forecast of the coming period. */
   double expected() {
     return form.multipliesSeason() ? base * seasons[phase] : base + seasons[phase];
+  }
+
+  /** The seasonal indices, from the coming period's on. */
+  List<Double> comingSeasons() {
+    return Ring.from(seasons, phase);
+  }
+
+  /** Whether this state, in units of {@code scale}, is fit to forecast what follows a history. */
+  boolean isSound(Series history, double scale) {
+    if (!Double.isFinite(base + growth) || (form.multipliesTrend() && !(growth > 0))) {
+      return false;
+    }
+    if (!form.multipliesError()) {
+      return true;
+    }
+    double unit = scale / history.scale();
+    return Decomposition.suitsRatios(history)
+        && (form.multipliesSeason()
+            ? Decomposition.isSafe(history, base * unit, seasons)
+            : Decomposition.isSafe(history, expected() * unit, 1));
   }
 
   /** Learns from the coming period's value, and moves one period in {@code direction} (1 or -1). */

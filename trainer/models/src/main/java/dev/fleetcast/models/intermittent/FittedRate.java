@@ -33,8 +33,8 @@ record FittedRate(
       Sizes sizes = new Sizes(history, rate.value());
       return new Forecast(
           repeat(mean, horizon),
-          repeat(Math.min(mean, sizes.quantile(0.1)), horizon),
-          repeat(Math.max(mean, sizes.quantile(0.9)), horizon));
+          repeat(Math.min(mean, sizes.lower()), horizon),
+          repeat(Math.max(mean, sizes.upper()), horizon));
     }
     double noise = errorVariance();
     double[] variance = new double[horizon];

@@ -9,11 +9,15 @@ import java.util.Arrays;
  */
 final class Sizes {
   private static final int REMEMBERED = 30;
+  private static final double TAIL = 0.1;
 
   private final double[] sorted = new double[REMEMBERED];
   private final int count;
   private final int negatives;
   private final double chance;
+
+  /** The share of the latest periods that had a demand. */
+  private final double frequency;
 
   /** The chance of a demand is the one at which these sizes average to the scaled {@code rate}. */
   Sizes(Series history, double rate) {
@@ -38,17 +42,28 @@ final class Sizes {
     negatives = below;
     // Returns cancel sales, and then the rate says nothing of how often either comes.
     boolean byRate = history.minimum() >= 0 && sum > 0;
-    chance = byRate ? Math.min(1, rate * found / sum) : (double) found / periods;
+    frequency = (double) found / periods;
+    chance = byRate ? Math.min(1, rate * found / sum) : frequency;
   }
 
-  /** A quantile of the period's demand, in the history's units. */
-  double quantile(double probability) {
-    if (probability * count < chance * negatives) {
-      return sorted[(int) (probability / chance * count)];
+  /** The 10th percentile, in the history's units. */
+  double lower() {
+    // A high rate may come of large demands. While zeros are common, the next may be one.
+    return quantile(TAIL, Math.min(chance, frequency));
+  }
+
+  /** The 90th percentile. */
+  double upper() {
+    return quantile(1 - TAIL, chance);
+  }
+
+  private double quantile(double below, double ofDemand) {
+    if (below * count < ofDemand * negatives) {
+      return sorted[(int) (below / ofDemand * count)];
     }
-    double above = 1 - probability;
-    if (above * count < chance * (count - negatives)) {
-      return sorted[count - 1 - (int) (above / chance * count)];
+    double above = 1 - below;
+    if (above * count < ofDemand * (count - negatives)) {
+      return sorted[count - 1 - (int) (above / ofDemand * count)];
     }
     return 0;
   }

@@ -4,7 +4,9 @@ import dev.fleetcast.models.Band;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecast;
 import dev.fleetcast.models.Series;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** A fit whose mean and variance are closed formulas of the step, in scaled units. */
 abstract class NaiveFit implements FittedModel {
@@ -29,6 +31,12 @@ abstract class NaiveFit implements FittedModel {
   /** That forecast's error variance, as a multiple of the one-step errors'. */
   abstract double varianceRatio(int step);
 
+  /** The same formulas over a longer history, with any slope kept as it is. */
+  abstract FittedModel refitted(Series longer);
+
+  /** Adds the scaled values that the formulas rest on. */
+  abstract void save(Map<String, Object> state);
+
   @Override
   public final Forecast forecast(int horizon) {
     double[] mean = new double[horizon];
@@ -43,6 +51,21 @@ abstract class NaiveFit implements FittedModel {
   @Override
   public Map<String, Object> parameters() {
     return Map.of();
+  }
+
+  @Override
+  public final Optional<FittedModel> advancedTo(Series longer) {
+    return Optional.of(refitted(longer));
+  }
+
+  @Override
+  public final Map<String, Object> state() {
+    Map<String, Object> state = new LinkedHashMap<>(parameters());
+    state.put("scale", scale);
+    state.put("degrees_of_freedom", degreesOfFreedom);
+    state.put("error_variance", errorVariance);
+    save(state);
+    return state;
   }
 
   /** The sum of squares of {@code values[t] - values[t - lag] - drift}. */

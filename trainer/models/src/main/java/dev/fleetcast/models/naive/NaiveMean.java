@@ -4,6 +4,7 @@ import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.numeric.Sums;
+import java.util.Map;
 
 /** Forecasts the mean of the whole history. */
 public record NaiveMean() implements Forecaster {
@@ -20,6 +21,17 @@ public record NaiveMean() implements Forecaster {
       @Override
       double varianceRatio(int step) {
         return 1 + 1.0 / history.knownCount();
+      }
+
+      @Override
+      FittedModel refitted(Series longer) {
+        return fit(longer);
+      }
+
+      @Override
+      void save(Map<String, Object> state) {
+        state.put("mean", mean);
+        state.put("known_periods", history.knownCount());
       }
     };
   }

@@ -5,6 +5,7 @@ import dev.fleetcast.models.Description;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.Series;
+import dev.fleetcast.models.Tune;
 import dev.fleetcast.models.numeric.Sums;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Forecasts the mean of the last few values. */
 public record NaiveMovingAverage(
     @Description("How many of the last values to average. Default: one season, or 3 with none.")
+        @Tune(min = 1, max = 52, log = true)
         @Nullable Integer window)
     implements Forecaster {
   private static final int WINDOW_WITHOUT_SEASON = 3;
@@ -40,6 +42,16 @@ public record NaiveMovingAverage(
       @Override
       double varianceRatio(int step) {
         return 1 + (step - 1) * alpha * alpha;
+      }
+
+      @Override
+      FittedModel refitted(Series longer) {
+        return fit(longer);
+      }
+
+      @Override
+      void save(Map<String, Object> state) {
+        state.put("mean", mean);
       }
 
       @Override

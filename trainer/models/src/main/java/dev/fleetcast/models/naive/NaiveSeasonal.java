@@ -4,6 +4,8 @@ import dev.fleetcast.models.CannotFitException;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.Series;
+import java.util.Arrays;
+import java.util.Map;
 
 /** Repeats the last season. */
 public record NaiveSeasonal() implements Forecaster {
@@ -28,6 +30,16 @@ public record NaiveSeasonal() implements Forecaster {
       double varianceRatio(int step) {
         int seasonsAhead = (step - 1) / period + 1;
         return seasonsAhead;
+      }
+
+      @Override
+      FittedModel refitted(Series longer) {
+        return repeatLast(period, longer);
+      }
+
+      @Override
+      void save(Map<String, Object> state) {
+        state.put("season", Arrays.stream(values, lastSeason, values.length).boxed().toList());
       }
     };
   }

@@ -55,11 +55,21 @@ public final class Decomposition {
 
   /** Whether every value is well above zero, as anything multiplicative needs. */
   public boolean suitsRatios() {
+    return suitsRatios(history);
+  }
+
+  /** The same, of a history that need not be decomposed. */
+  public static boolean suitsRatios(Series history) {
     return history.minimum() > NEAR_ZERO * history.maximum();
   }
 
   /** Whether a scaled level times each factor is positive and within reach of the history. */
   public boolean isSafe(double level, double... factors) {
+    return isSafe(history, level, factors);
+  }
+
+  /** The same, of a history that need not be decomposed. */
+  public static boolean isSafe(Series history, double level, double... factors) {
     double limit = LARGEST_LIFT * (history.maximum() / history.scale());
     for (double factor : factors) {
       if (!(level > 0 && factor > 0 && level * factor <= limit)) {

@@ -4,12 +4,13 @@ import dev.fleetcast.models.Description;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.Series;
+import dev.fleetcast.models.Tune;
 import dev.fleetcast.models.season.Decomposition;
 import java.util.List;
 
 /** The standard, optimised and dynamic Theta models, weighted by AIC. */
 public record AutoTheta(
-    @Description("How a season is taken out. auto is multiplicative where that is safe.")
+    @Description("How a season is taken out. auto is multiplicative where that is safe.") @Tune
         DecompositionType decompositionType)
     implements Forecaster {
   /** Every parameter at its default. */

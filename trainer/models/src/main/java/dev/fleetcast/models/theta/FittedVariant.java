@@ -3,20 +3,20 @@ package dev.fleetcast.models.theta;
 import dev.fleetcast.models.CannotFitException;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Mixture;
+import dev.fleetcast.models.Series;
+import dev.fleetcast.models.numeric.Ring;
 import dev.fleetcast.models.numeric.Slope;
 import dev.fleetcast.models.season.Decomposition;
 import dev.fleetcast.models.season.SeasonalPattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One variant at one alpha, run over the adjusted history in doubles. */
 final class FittedVariant implements Mixture.Member {
   /** A level, a slope and alpha, and one error to size the band by. */
   private static final int FEWEST_POINTS = 4;
-
-  /** Keeps a decaying term clear of subnormals, and the log of an exact fit finite. */
-  private static final double FLOOR = 1e-100;
 
   private final Adjusted adjusted;
   private final Variant variant;
@@ -27,9 +27,7 @@ final class FittedVariant implements Mixture.Member {
 
   private final double squaredErrors;
   private final double score;
-  private final double endLevel;
-  private final double endFade;
-  private final double endLag;
+  private final State end;
 
   FittedVariant(Adjusted adjusted, Variant variant, double alpha) {
     double[] values = adjusted.values;
@@ -56,7 +54,7 @@ final class FittedVariant implements Mixture.Member {
       fadeDrift += fade * drift;
       driftDrift += drift * drift;
       level += alpha * miss;
-      fade = fade * kept + FLOOR;
+      fade = fade * kept + State.FLOOR;
       lag = lag * kept + 1;
     }
     Products products =
@@ -66,10 +64,20 @@ final class FittedVariant implements Mixture.Member {
     this.alpha = alpha;
     share = products.share(variant);
     squaredErrors = products.squaredErrors(share);
-    score = values.length * StrictMath.log(squaredErrors + FLOOR) + 2 * variant.parameterCount();
-    endLevel = level + fade * products.start(share);
-    endFade = fade;
-    endLag = lag;
+    // The floor keeps the log of an exact fit finite.
+    score =
+        values.length * StrictMath.log(squaredErrors + State.FLOOR) + 2 * variant.parameterCount();
+    end = new State(adjusted.line, values.length, level + fade * products.start(share), fade, lag);
+  }
+
+  private FittedVariant(FittedVariant same, State end) {
+    this.adjusted = same.adjusted;
+    this.variant = same.variant;
+    this.alpha = same.alpha;
+    this.share = same.share;
+    this.squaredErrors = same.squaredErrors;
+    this.score = same.score;
+    this.end = end;
   }
 
   /** Fits each variant to the history less the pattern, and mixes them. */
@@ -103,30 +111,44 @@ final class FittedVariant implements Mixture.Member {
   /** Takes each forecast as the next value. */
   @Override
   public void project(double[] mean, double[] variance) {
-    int length = adjusted.values.length;
     SeasonalPattern pattern = adjusted.pattern;
-    double noise = squaredErrors / degreesOfFreedom() * adjusted.noiseGrowth(endLevel);
-    double slopeVariance = noise * Slope.variance(alpha, length);
-    RunningLine line = adjusted.line.copy();
-    double level = endLevel;
-    double fade = endFade;
-    double lag = endLag;
+    double noise = errorVariance();
+    double slopeVariance = noise * Slope.variance(alpha, end.periods());
+    State state = end.copy();
     for (int step = 0; step < mean.length; step++) {
-      double drift = share * ((variant.dynamic ? fade * line.intercept() : 0) + lag * line.slope());
-      double expected = level + drift;
-      double index = pattern.index(length + step);
+      double expected = state.expected(variant, share);
+      double index = pattern.index(state.periods());
       double factor = pattern.isMultiplicative() ? index : 1;
       double offset = pattern.isMultiplicative() ? 0 : index;
       mean[step] = (adjusted.origin + expected) * factor + offset;
       double spread = noise * (1 + step * alpha * alpha) + slopeVariance * step * step;
       variance[step] = spread * factor * factor;
-      level += alpha * drift;
-      fade = fade * (1 - alpha) + FLOOR;
-      lag = lag * (1 - alpha) + 1;
-      if (variant.dynamic) {
-        line.add(expected);
-      }
+      state.observe(expected, variant, alpha);
     }
+  }
+
+  @Override
+  public Optional<Mixture.Member> advancedTo(Series longer, double scale) {
+    SeasonalPattern pattern = adjusted.pattern;
+    State state = end.copy();
+    for (int t = end.periods(); t < longer.length(); t++) {
+      double value = longer.value(t) / scale;
+      double index = pattern.index(t);
+      double rest = pattern.isMultiplicative() ? value / index : value - index;
+      state.observe(rest - adjusted.origin, variant, alpha);
+    }
+    FittedVariant advanced = new FittedVariant(this, state);
+    return Double.isFinite(state.expected(variant, share) + advanced.errorVariance())
+        ? Optional.of(advanced)
+        : Optional.empty();
+  }
+
+  @Override
+  public void save(Map<String, Object> state) {
+    end.save(state);
+    state.put("origin", adjusted.origin);
+    state.put("seasons", Ring.from(adjusted.pattern.indices(), end.periods()));
+    state.put("error_variance", errorVariance());
   }
 
   @Override
@@ -137,5 +159,9 @@ final class FittedVariant implements Mixture.Member {
     parameters.put("season", pattern.period() > 1 ? kind : "none");
     parameters.put("alpha", alpha);
     parameters.put("trend_share", share);
+  }
+
+  private double errorVariance() {
+    return squaredErrors / degreesOfFreedom() * adjusted.noiseGrowth(end.level());
   }
 }
