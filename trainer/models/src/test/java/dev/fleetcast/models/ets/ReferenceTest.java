@@ -57,9 +57,17 @@ class ReferenceTest {
       if (!(name.equals("ANA") && step % 4 == 3)) {
         double width = R.values(name + ".upper")[step] - R.values(name + ".lower")[step];
         assertThat((forecast.upper()[step] - forecast.lower()[step]) / width)
-            .isCloseTo(1, within(form.multipliesError() ? 0.025 : 1e-6));
+            .isCloseTo(1, within(widthTolerance(form)));
       }
     }
+  }
+
+  private static double widthTolerance(Form form) {
+    if (form.multipliesSeason() && form.damped()) {
+      // R's formula for this form starts to damp the trend one step late.
+      return 0.05;
+    }
+    return form.multipliesError() ? 0.02 : 1e-6;
   }
 
   private static Component component(char letter) {
