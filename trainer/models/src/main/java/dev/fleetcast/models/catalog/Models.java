@@ -2,6 +2,7 @@ package dev.fleetcast.models.catalog;
 
 import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.auto.Auto;
+import dev.fleetcast.models.ces.AutoCes;
 import dev.fleetcast.models.ets.AutoEts;
 import dev.fleetcast.models.ets.HoltWinters;
 import dev.fleetcast.models.intermittent.Adida;
@@ -28,6 +29,7 @@ public final class Models {
           new Entry("auto_theta", "Four Theta variants, weighted by fit", AutoTheta.DEFAULTS),
           new Entry("holtwinters", "Smoothing with additive trend and season", new HoltWinters()),
           new Entry("autoets", "The ETS family, weighted by fit", AutoEts.DEFAULTS),
+          new Entry("auto_ces", "Complex exponential smoothing, weighted by fit", AutoCes.DEFAULTS),
           new Entry("croston", "Sparse demand's size and frequency, smoothed", Croston.DEFAULTS),
           new Entry("adida", "Sparse demand, smoothed in buckets", new Adida()),
           new Entry("imapa", "Sparse demand, averaged over bucket widths", new Imapa()),

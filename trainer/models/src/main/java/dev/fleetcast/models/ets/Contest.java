@@ -3,28 +3,20 @@ package dev.fleetcast.models.ets;
 import dev.fleetcast.models.CannotFitException;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Mixture;
+import dev.fleetcast.models.Race;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.season.Decomposition;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
-/** Searches forms round by round, drops those that fall far behind, and mixes the rest. */
+/** Races the forms, and mixes the sound ones among the finalists. */
 final class Contest {
-  /** No form is true, so the likelihood overstates its case: scores are divided by this. */
-  private static final double TEMPERATURE = 2;
-
-  /** The most that later rounds are expected to gain on the first, in score for each period. */
-  private static final double FIRST_SLACK = 0.1;
-
-  private static final double SLACK_DECAY = 0.3;
-
   private final Sample sample;
   private final Criterion criterion;
   private final Kernel kernel;
   private final Candidates candidates = new Candidates();
 
-  private final class Entrant implements Comparable<Entrant> {
+  private final class Entrant implements Race.Entrant {
     final Search search;
     final int parameterCount;
     final double penalty;
@@ -38,9 +30,10 @@ final class Contest {
       penalty = criterion.penalty(parameterCount + 1, history.length());
     }
 
-    void refine() {
+    @Override
+    public void refine() {
       search.refine(kernel, candidates);
-      score = (sample.weights(search.form()).deviance(search.loss()) + penalty) / TEMPERATURE;
+      score = (sample.weights(search.form()).deviance(search.loss()) + penalty) / Race.TEMPERATURE;
     }
 
     FittedForm fitted(Sample.Run run) {
@@ -52,8 +45,13 @@ final class Contest {
     }
 
     @Override
-    public int compareTo(Entrant other) {
-      return Double.compare(score, other.score);
+    public boolean isFinished() {
+      return search.isFinished();
+    }
+
+    @Override
+    public double score() {
+      return score;
     }
   }
 
@@ -94,33 +92,6 @@ final class Contest {
     for (Form form : forms) {
       entrants.add(new Entrant(form));
     }
-    double slack = FIRST_SLACK * sample.values().length;
-    while (refineAll(entrants)) {
-      dropThoseBehind(entrants, Mixture.NEGLIGIBLE + slack);
-      slack *= SLACK_DECAY;
-    }
-    dropThoseBehind(entrants, Mixture.NEGLIGIBLE);
-    return entrants;
-  }
-
-  /** Runs a round of each unfinished search, and says whether there was one. */
-  private static boolean refineAll(List<Entrant> entrants) {
-    boolean ran = false;
-    for (Entrant entrant : entrants) {
-      if (!entrant.search.isFinished()) {
-        entrant.refine();
-        ran = true;
-      }
-    }
-    return ran;
-  }
-
-  private static void dropThoseBehind(List<Entrant> entrants, double margin) {
-    double limit = Collections.min(entrants).score + margin;
-    for (int i = entrants.size() - 1; i >= 0; i--) {
-      if (entrants.get(i).score > limit) {
-        entrants.remove(i);
-      }
-    }
+    return Race.finalists(entrants, sample.values().length);
   }
 }

@@ -4,6 +4,7 @@ import static dev.fleetcast.models.numeric.Lanes.SPECIES;
 
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.numeric.Lanes;
+import dev.fleetcast.models.numeric.Ring;
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 
@@ -136,7 +137,7 @@ final class Kernel {
       trend = carried.add(floor).add(trendGain.mul(surprise));
       FloatVector error = surprise.mul(FloatVector.broadcast(SPECIES, weights[t]));
       sum = sum.add(error.mul(error));
-      phase = State.nextPhase(phase, direction, period);
+      phase = Ring.next(phase, direction, period);
     }
     level.intoArray(base, lane);
     trend.intoArray(growth, lane);
@@ -165,7 +166,7 @@ final class Kernel {
       trend = carried.add(floor).add(trendGain.mul(surprise));
       FloatVector error = miss.mul(FloatVector.broadcast(SPECIES, weights[t]));
       sum = sum.add(error.mul(error));
-      phase = State.nextPhase(phase, direction, period);
+      phase = Ring.next(phase, direction, period);
     }
     level.intoArray(base, lane);
     trend.intoArray(growth, lane);

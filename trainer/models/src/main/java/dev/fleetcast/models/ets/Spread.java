@@ -1,5 +1,7 @@
 package dev.fleetcast.models.ets;
 
+import dev.fleetcast.models.numeric.Ring;
+
 /**
  * The covariances of a forecast's states, as unseen errors pile up. Each phase keeps its own
  * covariance with the base and growth, so a step costs the same whatever the season or horizon.
@@ -72,6 +74,6 @@ final class Spread {
         phi * seasonWithGrowth[phase] + toSeason * toBase + seasonCarry * withGrowth;
     seasonWithGrowth[phase] = seasonDamping * withGrowth;
     season[phase] += toSeason * toSeason;
-    phase = State.nextPhase(phase, 1, season.length);
+    phase = Ring.next(phase, 1, season.length);
   }
 }

@@ -113,14 +113,6 @@ final class State {
       base = base + carried + (smoothing.alpha() + trendGain) * surprise;
       growth = carried + trendGain * surprise;
     }
-    phase = nextPhase(phase, direction, seasons.length);
-  }
-
-  static int nextPhase(int phase, int direction, int period) {
-    int next = phase + direction;
-    if (next == period) {
-      return 0;
-    }
-    return next < 0 ? period - 1 : next;
+    phase = Ring.next(phase, direction, seasons.length);
   }
 }

@@ -7,6 +7,15 @@ import java.util.List;
 public final class Ring {
   private Ring() {}
 
+  /** The phase after this one in a direction, 1 or -1. */
+  public static int next(int phase, int direction, int period) {
+    int next = phase + direction;
+    if (next == period) {
+      return 0;
+    }
+    return next < 0 ? period - 1 : next;
+  }
+
   /** One whole turn, starting at a phase or period, as a saved state lists it. */
   public static List<Double> from(double[] values, int first) {
     List<Double> turn = new ArrayList<>(values.length);
