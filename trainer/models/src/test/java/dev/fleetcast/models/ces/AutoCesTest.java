@@ -11,6 +11,7 @@ import dev.fleetcast.models.Histories;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.numeric.Lanes;
 import java.util.Random;
+import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -93,11 +94,23 @@ class AutoCesTest {
   @ParameterizedTest
   @EnumSource(names = {"Z", "S", "P", "F"})
   void seasonalFormsFindTheSeason(Form form) {
-    FittedModel fit = new AutoCes(form).fit(Series.of(Histories.sales(101, 5), 12));
+    Random random = new Random(5);
+    double[] values = Histories.of(101, t -> 50 + Histories.month(t) + 0.3 * random.nextGaussian());
+
+    FittedModel fit = new AutoCes(form).fit(Series.of(values, 12));
 
     assertThat(fit.forecast(12).mean())
-        .containsExactly(Histories.of(12, t -> Histories.expectedSales(101 + t)), within(30.0));
-    assertThat(fit.parameters().get("form")).isNotEqualTo("CES(N)");
+        .containsExactly(Histories.of(12, t -> 50 + Histories.month(101 + t)), within(1.0));
+  }
+
+  @Test
+  void theFullFormFollowsAGrowingSeason() {
+    IntToDoubleFunction sales = t -> Math.pow(1.01, t) * (50 + Histories.month(t));
+
+    FittedModel fit = new AutoCes(Form.F).fit(Series.of(Histories.of(101, sales), 12));
+
+    assertThat(fit.forecast(12).mean())
+        .containsExactly(Histories.of(12, t -> sales.applyAsDouble(101 + t)), within(3.0));
   }
 
   @Test
