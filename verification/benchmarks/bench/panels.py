@@ -30,6 +30,8 @@ PUBLIC_PANELS = {
     "m3_yearly": Task(horizon=6, season=1),
     "m3_other": Task(horizon=8, season=1),
     "tourism_monthly": Task(horizon=24, season=12),
+    "m4_hourly": Task(horizon=48, season=24),
+    "carparts": Task(horizon=12, season=1),
 }
 
 
@@ -83,7 +85,7 @@ def public_path(data: Path, name: str) -> Path:
 
 
 def read_public(data: Path, name: str) -> Panel:
-    types = {"ts_id": pa.string(), "ds": pa.date32(), "y": pa.float64()}
+    types = {"ts_id": pa.string(), "y": pa.float64()}
     options = pyarrow.csv.ConvertOptions(column_types=types, include_columns=COLUMNS)
     return _sorted(pyarrow.csv.read_csv(public_path(data, name), convert_options=options))
 

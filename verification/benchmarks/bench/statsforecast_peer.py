@@ -27,6 +27,7 @@ class StatsforecastPeer:
 
     model: str
     options: Mapping[str, object] = field(default_factory=dict)
+    intermittent: bool = False  # such models take no season and have no intervals of their own
 
     @property
     def label(self) -> str:
@@ -42,12 +43,15 @@ class StatsforecastPeer:
         # Calling the model directly spares the peer the cost of its data frames.
         model = getattr(models, self.model)(**self._arguments(task))
 
+        level = None if self.intermittent else [80]
+        nothing = np.full(task.horizon, np.nan)
+
         def forecast(y: Floats) -> list[Floats]:
             try:
-                result = model.forecast(y=y, h=task.horizon, level=[80])
+                result = model.forecast(y=y, h=task.horizon, level=level)
             except Exception:  # noqa: BLE001 - the peer refuses a series with a bare Exception
-                return [np.full(task.horizon, np.nan)] * 3
-            return [result["mean"], result["lo-80"], result["hi-80"]]
+                return [nothing] * 3
+            return [result.get(key, nothing) for key in ["mean", "lo-80", "hi-80"]]
 
         with threadpool_limits(1):
             forecast(series[0])  # warm-up
@@ -65,4 +69,5 @@ class StatsforecastPeer:
         )
 
     def _arguments(self, task: Task) -> dict[str, object]:
-        return {"season_length": task.season, **self.options}
+        season = {} if self.intermittent else {"season_length": task.season}
+        return {**season, **self.options}

@@ -8,9 +8,11 @@ use std::error::Error;
 use std::io::{self, BufWriter, Write};
 
 use anofox_forecast::core::TimeSeries;
+use anofox_forecast::models::arima::AutoARIMA;
 use anofox_forecast::models::exponential::{AutoETS, AutoETSConfig, GlobalAutoETS, ModelPool};
+use anofox_forecast::models::intermittent::{Croston, ADIDA, IMAPA};
 use anofox_forecast::models::theta::AutoTheta;
-use anofox_forecast::models::Forecaster;
+use anofox_forecast::models::{AutoTBATS, Forecaster, MSTLForecaster};
 use chrono::{DateTime, Duration};
 use cpu_time::ProcessTime;
 
@@ -26,6 +28,14 @@ fn forecaster(model: &str, season: usize) -> Fallible<Box<dyn Forecaster>> {
         )),
         "AutoTheta" if season > 1 => Box::new(AutoTheta::seasonal(season)),
         "AutoTheta" => Box::new(AutoTheta::new()),
+        "AutoARIMA" if season > 1 => Box::new(AutoARIMA::seasonal(season)),
+        "AutoARIMA" => Box::new(AutoARIMA::new()),
+        "AutoTBATS" => Box::new(AutoTBATS::new(vec![season])),
+        "MSTL" => Box::new(MSTLForecaster::new(vec![season])),
+        "MSTL-weekly" => Box::new(MSTLForecaster::new(vec![season, 7 * season])),
+        "Croston" => Box::new(Croston::new()),
+        "ADIDA" => Box::new(ADIDA::new()),
+        "IMAPA" => Box::new(IMAPA::new()),
         _ => return Err(format!("unknown model {model}").into()),
     })
 }
