@@ -56,7 +56,11 @@ COMPARISONS: dict[str, list[Comparison]] = {
         )
     ],
     "mstl": [
-        Comparison([StatsforecastPeer("MSTL"), AnofoxPeer("MSTL")]),
+        # statsforecast's MSTL fails on the panels with no season, where ours is autoets.
+        Comparison(
+            [StatsforecastPeer("MSTL"), AnofoxPeer("MSTL")],
+            ["m3_monthly", "m3_quarterly", "tourism_monthly"],
+        ),
         Comparison(
             [
                 StatsforecastPeer("MSTL", {"season_length": [24, 168]}),

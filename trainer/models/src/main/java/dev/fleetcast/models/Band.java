@@ -27,6 +27,16 @@ public final class Band {
     return new Forecast(mean, lower, upper);
   }
 
+  /** The variances that give a symmetric band again at infinite degrees of freedom. */
+  public static double[] variances(Forecast forecast) {
+    double[] variances = new double[forecast.mean().length];
+    for (int step = 0; step < variances.length; step++) {
+      double deviation = (forecast.upper()[step] - forecast.mean()[step]) / Z;
+      variances[step] = deviation * deviation;
+    }
+    return variances;
+  }
+
   /** Fisher's series in 1/df: 2% low at one degree of freedom, and within 0.2% from two. */
   private static double studentQuantile(double degreesOfFreedom) {
     double z2 = Z * Z;

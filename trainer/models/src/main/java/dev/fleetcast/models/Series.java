@@ -22,14 +22,14 @@ public final class Series {
   private final BitSet bridged;
   private final Context context;
 
-  private Series(Series same, Context context) {
+  private Series(Series same, Series gapsOf, Context context) {
     this.values = same.values;
     this.seasonLength = same.seasonLength;
-    this.knownCount = same.knownCount;
+    this.knownCount = gapsOf.knownCount;
     this.scale = same.scale;
     this.minimum = same.minimum;
     this.maximum = same.maximum;
-    this.bridged = same.bridged;
+    this.bridged = gapsOf.bridged;
     this.context = context;
   }
 
@@ -90,7 +90,15 @@ public final class Series {
 
   /** The same values in another context. */
   public Series with(Context other) {
-    return new Series(this, other);
+    return new Series(this, this, other);
+  }
+
+  /**
+   * A copy of some part of this series, such as what is left without its seasons. It has the same
+   * length and the same periods count as bridged, but it has no context.
+   */
+  public Series part(double[] finite, int partSeasonLength) {
+    return new Series(of(finite, partSeasonLength), this, Context.NONE);
   }
 
   /** Its calendar's cycles and its drivers. */

@@ -12,6 +12,9 @@ import dev.fleetcast.models.naive.NaiveDrift;
 import dev.fleetcast.models.naive.NaiveMean;
 import dev.fleetcast.models.naive.NaiveMovingAverage;
 import dev.fleetcast.models.naive.NaiveSeasonal;
+import dev.fleetcast.models.prophet.Prophet;
+import dev.fleetcast.models.spectrum.Fft;
+import dev.fleetcast.models.stl.Mstl;
 import dev.fleetcast.models.theta.AutoTheta;
 import dev.fleetcast.models.theta.Theta;
 import java.util.List;
@@ -33,6 +36,9 @@ public final class Models {
           new Entry("croston", "Sparse demand's size and frequency, smoothed", Croston.DEFAULTS),
           new Entry("adida", "Sparse demand, smoothed in buckets", new Adida()),
           new Entry("imapa", "Sparse demand, averaged over bucket widths", new Imapa()),
+          new Entry("mstl", "One or more seasons by STL, and autoets for the rest", Mstl.DEFAULTS),
+          new Entry("prophet", "A piecewise trend, Fourier seasons and drivers", Prophet.DEFAULTS),
+          new Entry("fft", "A polynomial trend and the strongest waves", Fft.DEFAULTS),
           new Entry("auto", "The mean of autoets and auto_theta", new Auto()));
 
   private Models() {}

@@ -20,9 +20,17 @@ public final class Decomposition {
 
   /** Decomposes a history. With no season, or under two of them, it has no patterns. */
   public Decomposition(Series history) {
+    this(history, history.seasonLength());
+  }
+
+  /** For a history whose seasons are already taken out. It has no patterns. */
+  public static Decomposition ofAdjusted(Series history) {
+    return new Decomposition(history, 1);
+  }
+
+  private Decomposition(Series history, int period) {
     this.history = history;
     this.values = history.scaledValues();
-    int period = history.seasonLength();
     if (period == 1 || values.length / 2 < period) {
       additive = null;
       multiplicative = null;

@@ -12,10 +12,15 @@ public final class Fourier {
    * call starts with the same bits.
    */
   public static double[][] terms(double period, int harmonics, int length) {
+    return terms(period, harmonics, 0, length);
+  }
+
+  /** As {@link #terms(double, int, int)}, from another first period. */
+  public static double[][] terms(double period, int harmonics, int first, int length) {
     int count = (int) Math.min(harmonics, period / 2);
     double[][] terms = new double[2 * count][length];
     for (int k = 1; k <= count; k++) {
-      wave(k / period, terms[2 * k - 2], terms[2 * k - 1]);
+      wave(k / period, first, terms[2 * k - 2], terms[2 * k - 1]);
     }
     return 2 * count == period ? Arrays.copyOf(terms, 2 * count - 1) : terms;
   }
@@ -25,11 +30,12 @@ public final class Fourier {
    *
    * @param frequency in turns a period
    */
-  public static void wave(double frequency, double[] cosines, double[] sines) {
+  public static void wave(double frequency, int first, double[] cosines, double[] sines) {
     double stepCosine = StrictMath.cos(2 * Math.PI * frequency);
     double stepSine = StrictMath.sin(2 * Math.PI * frequency);
-    double cosine = 1;
-    double sine = 0;
+    double start = 2 * Math.PI * (frequency * first % 1);
+    double cosine = StrictMath.cos(start);
+    double sine = StrictMath.sin(start);
     for (int t = 0; t < cosines.length; t++) {
       cosines[t] = cosine;
       sines[t] = sine;

@@ -67,7 +67,7 @@ final class Loess {
    * The fit at a position from -1 to the length, or {@code otherwise} if nothing near is trusted.
    */
   double at(int position, double[] values, double @Nullable [] trust, double otherwise) {
-    int left = Math.max(0, Math.min(position - window / 2, length - span));
+    int left = leftOf(position);
     Row row = row(position - left);
     double[] weights = row.weights;
     if (trust != null) {
@@ -87,6 +87,16 @@ final class Loess {
       odd += weights[j + 1] * values[left + j + 1];
     }
     return even + odd + (j < weights.length ? weights[j] * values[left + j] : 0);
+  }
+
+  /** The share that a value has in the fit at its own position. */
+  double leverage(int position) {
+    int place = position - leftOf(position);
+    return row(place).weights[place];
+  }
+
+  private int leftOf(int position) {
+    return Math.max(0, Math.min(position - window / 2, length - span));
   }
 
   private Row row(int place) {

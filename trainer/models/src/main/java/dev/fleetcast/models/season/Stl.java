@@ -80,6 +80,19 @@ public final class Stl {
     return parts;
   }
 
+  /** The share that each value has in its own seasonal part, in a plain decomposition. */
+  double[] leverages() {
+    double[] leverages = new double[length];
+    int longOnes = length % period;
+    for (int season = 0, start = 0; start < length; season++, start += period) {
+      Arrays.fill(leverages, start, start + longOnes, longPhases.leverage(season));
+      if (season < length / period) {
+        Arrays.fill(leverages, start + longOnes, start + period, shortPhases.leverage(season));
+      }
+    }
+    return leverages;
+  }
+
   private void refine(Parts parts, double[] values, double @Nullable [] trust) {
     double[] trend = parts.trend();
     double[] seasonal = parts.seasonal();
