@@ -12,6 +12,10 @@
   <artifactId>fleetcast-engine</artifactId>
   <description>Config, calendar grid, shard plan, backtests and the three steps of a run.</description>
 
+  <properties>
+    <jollyday.version>1.9.3</jollyday.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.fleetcast</groupId>
@@ -44,6 +48,17 @@
       <groupId>commons-codec</groupId>
       <artifactId>commons-codec</artifactId>
       <version>1.21.0</version>
+    </dependency>
+    <dependency>
+      <groupId>de.focus-shift</groupId>
+      <artifactId>jollyday-core</artifactId>
+      <version>${jollyday.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>de.focus-shift</groupId>
+      <artifactId>jollyday-jackson</artifactId>
+      <version>${jollyday.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>

@@ -54,7 +54,7 @@ final class Adapters implements AutoCloseable {
   PanelSource source(RunConfig config) {
     return TableName.of(config.data()).isPresent()
         ? new BigQuerySource(clients(config.cloud()), config)
-        : new FileSource(duck, config.data());
+        : new FileSource(duck, config);
   }
 
   RunStore store() {

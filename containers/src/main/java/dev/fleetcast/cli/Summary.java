@@ -88,6 +88,7 @@ final class Summary {
     if (!run.plan().unfinished().isEmpty()) {
       out.println(manifest.resumeHint() + ".");
     }
+    manifest.profile().hints().forEach(out::println);
     DataConfig data = manifest.config().data();
     boolean zeros = data.gridPolicy() == DataConfig.GridPolicy.FILL_ZERO;
     String unknown = "treated as unknown: bridged for fitting, left out of scores";

@@ -38,7 +38,7 @@ final class SourceRows {
   SourceRows(Manifest manifest, Table table) {
     this.manifest = manifest;
     this.table = table;
-    columns = new SourceColumns(table, Projection.of(manifest.config().data()));
+    columns = new SourceColumns(table, Projection.of(manifest.config()));
     FeaturesConfig features = manifest.config().features();
     declare(features.futureCovariates(), Driver.Role.FUTURE);
     declare(features.pastCovariates(), Driver.Role.PAST);

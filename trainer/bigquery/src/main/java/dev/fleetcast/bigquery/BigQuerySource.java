@@ -3,6 +3,7 @@ package dev.fleetcast.bigquery;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.api.services.bigquery.model.JobStatistics;
+import com.google.api.services.bigquery.model.TableFieldSchema;
 import dev.fleetcast.engine.Backoff;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
@@ -13,9 +14,11 @@ import dev.fleetcast.engine.config.TableName;
 import dev.fleetcast.engine.source.IdRange;
 import dev.fleetcast.engine.source.PanelScan;
 import dev.fleetcast.engine.source.PanelSource;
+import dev.fleetcast.engine.source.Projection;
 import dev.fleetcast.engine.source.RowBatch;
 import dev.fleetcast.engine.source.Snapshot;
 import dev.fleetcast.engine.source.SourceFacts;
+import dev.fleetcast.engine.source.Window;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.function.Consumer;
@@ -58,7 +61,7 @@ public final class BigQuerySource implements PanelSource {
 
   @Override
   public PanelScan preview(@Nullable Integer seriesLimit) {
-    return source(Patience.PLAN).scan(null, seriesLimit, name);
+    return withUnreadColumns(source(Patience.PLAN).scan(null, seriesLimit, name), Patience.PLAN);
   }
 
   @Override
@@ -134,7 +137,38 @@ public final class BigQuerySource implements PanelSource {
 
   @Override
   public PanelScan scan(Snapshot snapshot, @Nullable Integer seriesLimit) {
-    return holder(snapshot).scan(travelTime(snapshot), seriesLimit, name);
+    return withUnreadColumns(
+        holder(snapshot).scan(travelTime(snapshot), seriesLimit, name), cloud.patience());
+  }
+
+  /** Names them from the schema, since reading them would cost money and may not be allowed. */
+  private PanelScan withUnreadColumns(PanelScan scan, Patience patience) {
+    Projection projection = Projection.of(config);
+    if (projection.hidesLaterRows() || scan.endBeforeFutureRows().isEmpty()) {
+      return scan;
+    }
+    List<String> unread =
+        projection.unread(
+            new Catalog(cloud, patience)
+                .table(name).stream()
+                    .flatMap(table -> Catalog.fields(table).stream())
+                    .map(TableFieldSchema::getName)
+                    .toList());
+    return unread.isEmpty()
+        ? scan
+        : scan.withHint(
+            Text.format(
+                "The table has future rows, and no model sees %s. List what is known ahead in features.future_covariates.",
+                Text.quoteAll(unread)));
+  }
+
+  @Override
+  public void readAhead(@Nullable Snapshot snapshot, Window window, Consumer<RowBatch> rows) {
+    if (snapshot == null) {
+      source(Patience.PLAN).readAhead(null, window, rows);
+    } else {
+      holder(snapshot).readAhead(travelTime(snapshot), window, rows);
+    }
   }
 
   @Override

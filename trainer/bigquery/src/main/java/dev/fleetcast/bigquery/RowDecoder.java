@@ -10,8 +10,11 @@ import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.BitVectorHelper;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
@@ -22,11 +25,17 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 /** Turns one stream's Arrow batches into the engine's rows. Columns are bound by name. */
 public final class RowDecoder implements ArrowReads.StreamSink {
   private final List<String> columns;
+  private final IntPredicate isText;
   private final Consumer<RowBatch> sink;
   private final RowBatch rows;
 
-  /** Takes the names of the id, the time, then the values. No id or time may be NULL. */
-  public RowDecoder(List<String> columns, Consumer<RowBatch> sink) {
+  /**
+   * Takes the names of the id, the time, then the values. No id or time may be NULL.
+   *
+   * @param isText which of the values are categories, though they may arrive as integers
+   */
+  public RowDecoder(List<String> columns, IntPredicate isText, Consumer<RowBatch> sink) {
+    this.isText = isText;
     this.columns = columns;
     this.sink = sink;
     rows = new RowBatch(columns.size() - 2);
@@ -39,8 +48,12 @@ public final class RowDecoder implements ArrowReads.StreamSink {
     try {
       VarCharVector ids = asText(given.get(0), converted);
       BaseFixedWidthVector times = asMicros(given.get(1), converted);
-      rows.load(
-          ids, times, given.stream().skip(2).map(column -> asDoubles(column, converted)).toList());
+      List<FieldVector> values = new ArrayList<>();
+      for (FieldVector column : given.subList(2, given.size())) {
+        values.add(
+            isText.test(values.size()) ? asText(column, converted) : asDoubles(column, converted));
+      }
+      rows.load(ids, times, values);
     } finally {
       converted.forEach(FieldVector::close);
     }
@@ -62,6 +75,7 @@ public final class RowDecoder implements ArrowReads.StreamSink {
       to.set(row, digits, start, digits.length - start);
     }
     to.setValueCount(size);
+    to.getValidityBuffer().setBytes(0, from.getValidityBuffer(), 0, (size + 7) / 8);
     return to;
   }
 
@@ -97,8 +111,14 @@ public final class RowDecoder implements ArrowReads.StreamSink {
       return doubles;
     }
     Float8Vector to = like(from, new Float8Vector("", from.getAllocator()), converted);
-    LongBuffer words = data(asMicros(from, converted)).asLongBuffer();
     DoubleBuffer values = data(to).asDoubleBuffer();
+    if (from instanceof BitVector flags) {
+      for (int row = 0; row < from.getValueCount(); row++) {
+        values.put(row, BitVectorHelper.get(flags.getDataBuffer(), row));
+      }
+      return to;
+    }
+    LongBuffer words = data(asMicros(from, converted)).asLongBuffer();
     Decimals decimals =
         from.getField().getType() instanceof ArrowType.Decimal type
             ? new Decimals(type.getBitWidth(), type.getScale())

@@ -24,20 +24,16 @@ public final class SourceColumns {
   /** The id, the time, the target, then the other values. */
   private final List<TableFieldSchema> fields;
 
+  private final Projection projection;
+
   /** Refuses a column that is missing, or that cannot be read exactly. */
   public SourceColumns(Table table, Projection projection) {
+    this.projection = projection;
     String source = "The table " + Catalog.name(table.getTableReference());
     fields =
         projection.columns().stream()
             .map(column -> match(column, Catalog.fields(table), source))
             .toList();
-    String collation = fields.get(0).getCollation();
-    if (StringUtils.isNotEmpty(collation)) {
-      throw new InputException(
-          Text.format(
-              "%s orders its id column %s by the collation %s, under which different ids can be equal. Make the source a view that selects COLLATE(%s, '').",
-              source, Text.quote(idName()), Text.quote(collation), Sql.name(idName())));
-    }
   }
 
   private static TableFieldSchema match(
@@ -50,7 +46,7 @@ public final class SourceColumns {
                 () ->
                     column.missingFrom(
                         source, present.stream().map(TableFieldSchema::getName).toList()));
-    List<String> allowed = typesFor(column.role());
+    List<String> allowed = column.categorical() ? typesFor(Role.ID) : typesFor(column.role());
     if (!allowed.contains(type(field))) {
       throw new InputException(
           Text.format(
@@ -61,6 +57,15 @@ public final class SourceColumns {
               column.role().key(),
               String.join(", ", allowed)));
     }
+    if (StringUtils.isNotEmpty(field.getCollation())) {
+      throw new InputException(
+          Text.format(
+              "%s orders its column %s by the collation %s, under which different texts can be equal. Make the source a view that selects COLLATE(%s, '').",
+              source,
+              Text.quote(field.getName()),
+              Text.quote(field.getCollation()),
+              Sql.name(field.getName())));
+    }
     return field;
   }
 
@@ -70,6 +75,9 @@ public final class SourceColumns {
       case TIME, END -> TIMES;
       case TARGET -> NUMBERS;
       case ORDER -> Stream.concat(NUMBERS.stream(), TIMES.stream()).toList();
+      case CENSORED -> Stream.concat(Stream.of("BOOL"), NUMBERS.stream()).toList();
+      case FUTURE, PAST, STATIC ->
+          Stream.concat(Stream.of("STRING", "BOOL"), NUMBERS.stream()).toList();
     };
   }
 
@@ -110,14 +118,41 @@ public final class SourceColumns {
 
   /** The time in microseconds. A DATE or DATETIME keeps its own clock. */
   public String micros() {
-    String time = Sql.name(timeName());
+    return micros(fields.get(1));
+  }
+
+  private static String micros(TableFieldSchema field) {
+    String time = Sql.name(field.getName());
     return "UNIX_MICROS("
-        + (type(fields.get(1)).equals("TIMESTAMP") ? time : "TIMESTAMP(" + time + ", 'UTC')")
+        + (type(field).equals("TIMESTAMP") ? time : "TIMESTAMP(" + time + ", 'UTC')")
         + ")";
   }
 
   public String target() {
-    return "CAST(" + Sql.name(fields.get(2).getName()) + " AS FLOAT64)";
+    return value(Projection.TARGET);
+  }
+
+  /** Whether one of the projection's values is a category. */
+  public boolean isText(int value) {
+    return projection.values().get(value).categorical()
+        || type(fields.get(2 + value)).equals("STRING");
+  }
+
+  /** One of the projection's values: a category as STRING, a time as INT64, else as FLOAT64. */
+  public String value(int index) {
+    TableFieldSchema field = fields.get(2 + index);
+    String name = Sql.name(field.getName());
+    if (TIMES.contains(type(field))) {
+      return micros(field);
+    }
+    String number = type(field).equals("BOOL") ? "CAST(" + name + " AS INT64)" : name;
+    return "CAST(" + number + (isText(index) ? " AS STRING)" : " AS FLOAT64)");
+  }
+
+  /** Whether a row marks a stock-out. It is never NULL. */
+  public String stockOut() {
+    int flag = projection.indexOf(Role.CENSORED);
+    return flag < 0 ? "FALSE" : "IFNULL(ABS(" + value(flag) + ") > 0, FALSE)";
   }
 
   /** Each column once, under its own name, with the id as text. */

@@ -12,6 +12,8 @@ import dev.fleetcast.engine.source.PanelScan;
 import dev.fleetcast.engine.source.Projection;
 import dev.fleetcast.engine.source.ReadExpiredException;
 import dev.fleetcast.engine.source.RowBatch;
+import dev.fleetcast.engine.source.Window;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -60,7 +62,7 @@ final class SourceTable {
     catalog.requireInRegion("The table " + name, location);
     String project = BigQuerySource.billedProject(cloud.config(), name);
     kind = SourceKind.of(metadata);
-    projection = Projection.of(config.data());
+    projection = Projection.of(config);
     columns = new SourceColumns(metadata, projection);
     jobs = new Jobs(cloud, patience, project, location);
     reads = new ArrowReads(cloud, patience, project, config.compute().readMaxStreams());
@@ -94,23 +96,59 @@ final class SourceTable {
 
   /** The result may have a million rows, so it comes as Arrow too. */
   PanelScan scan(@Nullable Long millis, @Nullable Integer seriesLimit, TableName shownAs) {
-    String sql = TableScan.sql(columns, Sql.tableAt(name, millis), projection, seriesLimit);
+    TableName result =
+        resultOf(new TableScan(columns, projection).sql(Sql.tableAt(name, millis), seriesLimit));
+    return ReadExpiredException.restarting(
+        () -> {
+          TableScan scan = new TableScan(columns, projection);
+          reads.read(new ArrowReads.Selection(result, null, List.of(), ""), () -> scan);
+          return scan.finish(shownAs);
+        });
+  }
+
+  /** By a query, which also serves a plan on a view, where nothing has been copied. */
+  void readAhead(@Nullable Long millis, Window window, Consumer<RowBatch> rows) {
+    int[] future = projection.indexesOf(Projection.Role.FUTURE).toArray();
+    List<String> names = new ArrayList<>(List.of("id", "t"));
+    StringBuilder values = new StringBuilder();
+    for (int index : future) {
+      names.add("v" + index);
+      values.append(", ").append(columns.value(index)).append(" AS v").append(index);
+    }
+    TableName result =
+        resultOf(
+            Text.format(
+                "SELECT * EXCEPT (y) FROM (SELECT %s AS id, %s AS t, %s AS y%s FROM %s WHERE %s)"
+                    + " WHERE t > %d AND t <= %d AND (y IS NULL OR IS_NAN(y) OR t > %d)",
+                columns.id(),
+                columns.micros(),
+                columns.target(),
+                values,
+                Sql.tableAt(name, millis),
+                columns.within(window.ids()),
+                window.after(),
+                window.until(),
+                projection.lastVisibleTime()));
+    ReadExpiredException.restarting(
+        () -> {
+          reads.read(
+              new ArrowReads.Selection(result, null, List.of(), ""),
+              () -> new RowDecoder(names, value -> columns.isText(future[value]), rows));
+          return true;
+        });
+  }
+
+  private TableName resultOf(String sql) {
     Job job =
         jobs.query(
             querying,
             Jobs.googleSql(sql).setDestinationEncryptionConfiguration(cloud.encryption()));
-    TableName result = Catalog.name(job.getConfiguration().getQuery().getDestinationTable());
-    return ReadExpiredException.restarting(
-        () -> {
-          TableScan scan = new TableScan();
-          reads.read(new ArrowReads.Selection(result, null, List.of(), ""), () -> scan);
-          return scan.finish(shownAs, columns);
-        });
+    return Catalog.name(job.getConfiguration().getQuery().getDestinationTable());
   }
 
   void read(@Nullable Long millis, IdRange ids, Consumer<RowBatch> rows) {
     reads.read(
         new ArrowReads.Selection(name, millis, columns.distinctNames(), columns.within(ids)),
-        () -> new RowDecoder(columns.names(), rows));
+        () -> new RowDecoder(columns.names(), columns::isText, rows));
   }
 }

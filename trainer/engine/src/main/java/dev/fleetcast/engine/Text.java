@@ -1,16 +1,20 @@
 package dev.fleetcast.engine;
 
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.NumberOutput;
 
 /** Wording shared by messages. */
 public final class Text {
   private static final int LONGEST_QUOTE = 120;
+  private static final int MOST_NAMES = 50;
 
   private Text() {}
 
@@ -50,6 +54,19 @@ public final class Text {
   /** "1 fold", "1,200 folds". */
   public static String count(long number, String noun) {
     return format("%,d %s%s", number, noun, number == 1 || noun.endsWith("s") ? "" : "s");
+  }
+
+  /** A number in its shortest decimal form, which is the same on every JVM: 12, 0.5. */
+  public static String number(double value) {
+    return Double.isFinite(value)
+        ? new BigDecimal(NumberOutput.toString(value, true)).stripTrailingZeros().toPlainString()
+        : Double.toString(value);
+  }
+
+  /** Some of a list of users' names, quoted. */
+  public static String quoteAll(Collection<String> names) {
+    return names.stream().limit(MOST_NAMES).map(Text::quote).collect(Collectors.joining(", "))
+        + (names.size() > MOST_NAMES ? " and more" : "");
   }
 
   /** The valid name that is fewest edits from a wrong one. */

@@ -1,8 +1,11 @@
 package dev.fleetcast.local;
 
+import static org.assertj.core.api.Assertions.within;
+
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.config.DataConfig;
+import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.source.IdRange;
 import dev.fleetcast.engine.source.PanelScan;
 import dev.fleetcast.engine.source.PanelSource;
@@ -10,17 +13,20 @@ import dev.fleetcast.engine.source.Projection;
 import dev.fleetcast.engine.source.RowBatch;
 import dev.fleetcast.engine.source.Snapshot;
 import dev.fleetcast.engine.source.SourceFacts;
+import dev.fleetcast.engine.source.Window;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBResultSet;
@@ -38,14 +44,15 @@ public final class FileSource implements PanelSource {
   private @Nullable TypedRows typedRows;
 
   /** Finds the files now, so that files added later stay out of this process's run. */
-  public FileSource(DuckDb duck, DataConfig data) {
+  public FileSource(DuckDb duck, RunConfig config) {
+    DataConfig data = config.data();
     if (data.snapshotMillis() != null || data.snapshotMode() != DataConfig.SnapshotMode.AUTO) {
       throw new InputException(
           "data.snapshot_millis and data.snapshot_mode are for BigQuery tables; a file has no past states. Remove them.");
     }
     this.duck = duck;
     this.files = SourceFiles.find(data.sourceTable(), duck);
-    this.projection = Projection.of(data);
+    this.projection = Projection.of(config);
   }
 
   /** Whether a file written here would replace part of the source, or join it in a later run. */
@@ -103,24 +110,52 @@ public final class FileSource implements PanelSource {
 
   @Override
   public PanelScan scan(Snapshot snapshot, @Nullable Integer seriesLimit) {
-    return query(snapshot, rows -> new FileScan(duck, rows, projection).run(seriesLimit));
+    return query(
+        snapshot,
+        rows ->
+            UnreadColumns.noted(
+                new FileScan(duck, rows, projection).run(seriesLimit), rows, projection, duck));
   }
 
   @Override
   public void read(Snapshot snapshot, IdRange ids, Consumer<RowBatch> sink) {
-    String range = "id >= " + DuckSql.text(ids.first()) + " AND id <= " + DuckSql.text(ids.last());
+    read(snapshot, IntStream.range(0, projection.values().size()).toArray(), within(ids), sink);
+  }
+
+  @Override
+  public void readAhead(@Nullable Snapshot snapshot, Window window, Consumer<RowBatch> sink) {
+    read(
+        snapshot == null ? pin() : snapshot,
+        projection.indexesOf(Projection.Role.FUTURE).toArray(),
+        Text.format(
+            "(v0 IS NULL OR isnan(v0) OR t > %d) AND t > %d AND t <= %d AND %s",
+            projection.lastVisibleTime(), window.after(), window.until(), within(window.ids())),
+        sink);
+  }
+
+  private static String within(IdRange ids) {
+    return "id >= " + DuckSql.text(ids.first()) + " AND id <= " + DuckSql.text(ids.last());
+  }
+
+  private void read(Snapshot snapshot, int[] values, String where, Consumer<RowBatch> sink) {
+    String select =
+        Arrays.stream(values)
+            .mapToObj(index -> ", v" + index)
+            .collect(Collectors.joining("", "SELECT id, t", " FROM "));
     query(
         snapshot,
         rows ->
             duck.call(
-                (connection, statement) -> stream(statement, "FROM " + rows.select(range), sink)));
+                (connection, statement) ->
+                    stream(statement, select + rows.select(where), values.length, sink)));
   }
 
-  private boolean stream(Statement statement, String sql, Consumer<RowBatch> sink)
+  private static boolean stream(
+      Statement statement, String sql, int values, Consumer<RowBatch> sink)
       throws SQLException, IOException {
     // Only here: a streamed result can lose the text of its error.
     statement.execute("SET SESSION jdbc_stream_results = true");
-    RowBatch batch = new RowBatch(projection.values().size());
+    RowBatch batch = new RowBatch(values);
     try (BufferAllocator allocator = new RootAllocator();
         DuckDBResultSet result = (DuckDBResultSet) statement.executeQuery(sql);
         ArrowReader reader = (ArrowReader) result.arrowExportStream(allocator, BATCH_ROWS)) {
@@ -129,7 +164,7 @@ public final class FileSource implements PanelSource {
         batch.load(
             (VarCharVector) columns.get(0),
             (BigIntVector) columns.get(1),
-            columns.stream().skip(2).map(Float8Vector.class::cast).toList());
+            columns.subList(2, columns.size()));
         sink.accept(batch);
       }
     }
@@ -158,7 +193,10 @@ public final class FileSource implements PanelSource {
   private synchronized TypedRows typedRows() {
     if (typedRows == null) {
       try {
-        typedRows = new TypedRows(files, projection, Layout.of(files, duck));
+        List<Layout> layouts = Layout.of(files, duck);
+        typedRows =
+            new TypedRows(
+                files, projection, layouts, new Categories(files, projection, layouts, duck));
       } catch (SQLException e) {
         throw files.unreadable(e);
       }

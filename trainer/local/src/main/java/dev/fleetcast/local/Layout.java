@@ -1,5 +1,7 @@
 package dev.fleetcast.local;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.source.Projection;
 import java.nio.file.Path;
@@ -71,6 +73,10 @@ record Layout(Path example, String reader, Map<String, String> types) {
     duck.forEachRow(
         "DESCRIBE FROM " + reader, row -> types.put(row.getString(1), row.getString(2)));
     return types;
+  }
+
+  String typeOf(Projection.Column column) {
+    return requireNonNull(types.get(nameOf(column)));
   }
 
   /** The files' spelling of a column; letter case does not matter, as in SQL. */

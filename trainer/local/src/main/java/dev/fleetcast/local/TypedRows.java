@@ -1,7 +1,6 @@
 package dev.fleetcast.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
@@ -19,7 +18,8 @@ import java.util.stream.Stream;
 
 /**
  * The query that turns a file's columns into {@code id} (text), {@code t} (microseconds) and {@code
- * v0, v1...} (doubles). A value that does not convert stops the query with a marked message.
+ * v0, v1...} (doubles, or text for categories). A value that does not convert stops the query with
+ * a marked message.
  */
 final class TypedRows {
   private static final Pattern REFUSAL =
@@ -31,12 +31,45 @@ final class TypedRows {
 
   private final SourceFiles files;
   private final List<Column> columns;
+  private final List<Layout> layouts;
+  private final Categories categories;
   private final String query;
 
-  TypedRows(SourceFiles files, Projection projection, List<Layout> layouts) {
+  TypedRows(SourceFiles files, Projection projection, List<Layout> layouts, Categories categories) {
+    this.layouts = layouts;
+    this.categories = categories;
     this.files = files;
     this.columns = projection.columns();
     query = layouts.stream().map(this::typed).collect(Collectors.joining(" UNION ALL "));
+  }
+
+  List<Layout> layouts() {
+    return layouts;
+  }
+
+  Categories categories() {
+    return categories;
+  }
+
+  /** The time of a layout's own row in microseconds, or NULL if it has none. */
+  String timeIn(Layout layout) {
+    String raw = DuckSql.name(layout.nameOf(columns.get(1)));
+    return TIME_TYPE.matcher(layout.typeOf(columns.get(1))).matches()
+        ? "epoch_us(" + raw + ")"
+        : parseTime("CAST(" + raw + " AS VARCHAR)");
+  }
+
+  static String isMissing(String text) {
+    return "(upper(trim(" + text + ")) IN " + MISSING_WORDS + ")";
+  }
+
+  /** NULL for any other text. Flags come first, since a cast that fails is slow. */
+  static String numberOrFlag(String text) {
+    return """
+        (CASE WHEN $ IN ('false', 'False', 'FALSE') THEN 0 WHEN $ IN ('true', 'True', 'TRUE') THEN 1
+        ELSE TRY_CAST($ AS DOUBLE) END)
+        """
+        .replace("$", text);
   }
 
   /** Keeps the first three columns' raw values as c0 to c2, for messages. */
@@ -47,7 +80,7 @@ final class TypedRows {
       String name = layout.nameOf(columns.get(i));
       raw.add(DuckSql.name(name) + " AS c" + i);
       typed.add(
-          convert(i, requireNonNull(layout.types().get(name)))
+          convert(i, layout.typeOf(columns.get(i)))
               + " AS "
               + (i == 0 ? "id" : i == 1 ? "t" : "v" + (i - 2)));
     }
@@ -72,10 +105,11 @@ final class TypedRows {
   private String convert(int index, String type) {
     Column column = columns.get(index);
     String raw = "c" + index;
-    boolean takesNumber = column.role() == Role.TARGET || column.role() == Role.ORDER;
-    boolean takesTime = column.role() != Role.TARGET;
+    boolean takesFlag = column.role().isCovariate() || column.role() == Role.CENSORED;
+    boolean takesNumber = takesFlag || column.role() == Role.TARGET || column.role() == Role.ORDER;
+    boolean takesTime = !takesFlag && column.role() != Role.TARGET;
     String cast = column.role() == Role.TIME ? "BIGINT" : "DOUBLE";
-    if (column.role() == Role.ID) {
+    if (column.role() == Role.ID || categories.contains(column)) {
       return "CAST(" + raw + " AS VARCHAR)";
     } else if (takesNumber && NUMBER_TYPE.matcher(type).matches()) {
       return "CAST(" + raw + " AS DOUBLE)";
@@ -85,13 +119,12 @@ final class TypedRows {
     String text = "CAST(" + raw + " AS VARCHAR)";
     StringJoiner tries = new StringJoiner(", ", "CAST(coalesce(", ") AS " + cast + ")");
     if (takesNumber) {
-      tries.add("TRY_CAST(" + text + " AS DOUBLE)");
+      tries.add(takesFlag ? numberOrFlag(text) : "TRY_CAST(" + text + " AS DOUBLE)");
     }
     if (takesTime) {
       tries.add(parseTime(text));
     }
-    String missing =
-        column.role() == Role.TIME ? "false" : "upper(trim(" + text + ")) IN " + MISSING_WORDS;
+    String missing = column.role() == Role.TIME ? "false" : isMissing(text);
     return tries
         .add(
             Text.format(
@@ -129,15 +162,24 @@ final class TypedRows {
     String value = decode(refusal.group(4));
     String where = "Column " + Text.quote(column.name()) + " of " + Text.quote(files.source());
     String row = Text.format("(series %s, time %s)", Text.quote(id), Text.quote(time));
-    String fix = "or name another column with " + column.role().key();
+    String fix =
+        column.role().isCovariate()
+            ? Categories.FIX
+            : "or name another column with " + column.role().key();
     if (column.role() == Role.ID || (column.role() == Role.TIME && time.isEmpty())) {
       return new InputException(
           Text.format(
               "%s is empty in a row with the value %s %s. Fill it in, or remove the row.",
               where, Text.quote(value), row));
     }
+    if (column.role() == Role.CENSORED) {
+      return new InputException(
+          Text.format(
+              "%s has %s, which is not a flag %s. Write true or 1 for a stock-out, else false, 0 or nothing.",
+              where, Text.quote(value), row));
+    }
     return new InputException(
-        column.role() == Role.TARGET
+        column.role() == Role.TARGET || column.role().isCovariate()
             ? Text.format(
                 "%s has %s, which is not a number %s. Write it like 1234.5, leave it empty if it is unknown, %s.",
                 where, Text.quote(value), row, fix)

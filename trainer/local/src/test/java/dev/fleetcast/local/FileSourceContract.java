@@ -8,6 +8,7 @@ import dev.fleetcast.engine.source.PanelSource;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,11 +34,20 @@ abstract class FileSourceContract extends PanelSourceContract {
             .map(
                 row ->
                     Text.format(
-                        "('x', %s::DOUBLE, %s::DATE, %s::VARCHAR)",
-                        literal(row.target()), literal(row.date()), literal(row.id())))
+                        "('x', %s::DOUBLE, %s::DATE, %s::VARCHAR, %s::DOUBLE, %s::BOOLEAN, %s::VARCHAR, %s::BIGINT, %s::DATE)",
+                        Stream.concat(
+                                Stream.of(row.target(), row.date(), row.id()),
+                                row.extras().cells().stream())
+                            .map(FileSourceContract::literal)
+                            .toArray()))
             .collect(Collectors.joining(", "));
     new OutputFile(folder.resolve(name))
-        .write(duck, "FROM (VALUES " + values + ") AS t(other, y, ds, ts_id)", "");
+        .write(
+            duck,
+            "FROM (VALUES "
+                + values
+                + ") AS t(other, y, ds, ts_id, price, flag, label, store, ends)",
+            "");
     return ConfigSource.empty().with("data.source_table", folder.resolve(name).toString());
   }
 
@@ -47,6 +57,6 @@ abstract class FileSourceContract extends PanelSourceContract {
 
   @Override
   protected PanelSource open(RunConfig config) {
-    return new FileSource(duck, config.data());
+    return new FileSource(duck, config);
   }
 }

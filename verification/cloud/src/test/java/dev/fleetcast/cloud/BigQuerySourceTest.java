@@ -6,6 +6,7 @@ import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.contract.PanelSourceContract;
 import dev.fleetcast.engine.source.PanelSource;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -16,7 +17,9 @@ class BigQuerySourceTest extends PanelSourceContract {
   void createTable() {
     // In another order than the projection's, which is the order that the service answers in.
     cloud.services.createTable(
-        TableSpec.table(TestCloud.SOURCE, "y FLOAT64, secret STRING, ds DATE, ts_id STRING"),
+        TableSpec.table(
+            TestCloud.SOURCE,
+            "y FLOAT64, secret STRING, ds DATE, ts_id STRING, price FLOAT64, flag BOOL, label STRING, store INT64, ends DATE"),
         List.of());
   }
 
@@ -24,7 +27,14 @@ class BigQuerySourceTest extends PanelSourceContract {
   protected ConfigSource write(List<Row> rows) {
     cloud.services.replace(
         TestCloud.SOURCE,
-        rows.stream().map(row -> Panels.row(row.target(), "x", row.date(), row.id())).toList());
+        rows.stream()
+            .map(
+                row ->
+                    Stream.<Object>concat(
+                            Stream.of(row.target(), "x", row.date(), row.id()),
+                            row.extras().cells().stream())
+                        .toList())
+            .toList());
     cloud.settle();
     return cloud.config();
   }

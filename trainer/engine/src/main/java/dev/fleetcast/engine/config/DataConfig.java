@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonAlias;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.calendar.FrequencyCode;
+import dev.fleetcast.engine.calendar.Periods;
 import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.models.Description;
 import java.time.DateTimeException;
@@ -24,6 +25,9 @@ public record DataConfig(
     @Description("The column to forecast. An empty value is unknown, not zero.") String targetCol,
     @Description("The step, such as 15min, h, D, W, W-MON, MS, ME, QS or YS. Inferred if unset.")
         @Nullable String freq,
+    @Description(
+            "Whether a week, month or quarter is dated by its start or its end. Inferred if unset.")
+        Periods.@Nullable Label datedBy,
     @Description("Periods in one season; 1 for none. Follows the frequency if unset.")
         @Nullable Integer seasonLength,
     @Description("Periods to forecast.") int horizon,
@@ -47,7 +51,8 @@ public record DataConfig(
     @Description(
             "Accept ids that differ only in spaces even where they look like one split series.")
         boolean exactIds,
-    @Description("Hides the targets after this date or time, for a backfill.")
+    @Description(
+            "Hides targets, stock-outs and past covariates after this date or time, for a backfill.")
         @Nullable String asOf) {
 
   public static final int MAX_HORIZON = 10_000;
@@ -61,6 +66,7 @@ public record DataConfig(
           "ts_id",
           "ds",
           "y",
+          null,
           null,
           null,
           28,

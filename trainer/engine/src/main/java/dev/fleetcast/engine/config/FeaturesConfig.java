@@ -1,16 +1,43 @@
 package dev.fleetcast.engine.config;
 
+import dev.fleetcast.engine.Text;
 import dev.fleetcast.models.Description;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code features} section: what models see besides the target, and how they see it. */
 public record FeaturesConfig(
     @Description("Columns that are known ahead, such as a planned price.")
         List<String> futureCovariates,
+    @Description("Another name for future_covariates.") List<String> exog,
     @Description("Columns that are known only once they have happened, such as the weather.")
         List<String> pastCovariates,
     @Description("Columns with one value a series, such as its brand.")
         List<String> staticCovariates,
+    @Description("Covariates whose numbers are only labels, such as a store's. Text always is.")
+        List<String> categoricalCovariates,
+    @Description("Lags in periods, by covariate. A past covariate's default is the horizon.")
+        Map<String, List<Integer>> exogLags,
+    @Description("By covariate: 1 if more must not lower the forecast, -1 if it must not raise it.")
+        Map<String, Integer> monotonicConstraints,
+    @Description("A column that is true or 1 in a stock-out, whose target is then unknown.")
+        @Nullable String censoredCol,
+    @Description("Countries or regions whose public holidays count, such as US or DE-BY.")
+        List<String> holidays,
+    @Description("The days around each holiday.") HolidayWindow holidayWindow,
+    @Description("Adds waves that repeat each year.") boolean fourier,
+    @Description("How many such waves, as far as the frequency allows.") int fourierOrder,
+    @Description("Adds a period's count of Mondays to Fridays that are not holidays.")
+        boolean tradingDays,
+    @Description("Adds a step where a history's level shifts, found inside each fold.")
+        boolean levelShift,
+    @Description("For times in UTC: the zone whose days and hours count, such as Europe/Paris.")
+        @Nullable String timeZone,
     @Description("Whether a covariate that a listed model cannot use is reported, or an error.")
         Unsupported onUnsupportedCovariates,
     @Description("Also fits each model that takes covariates without them, as MODEL@univariate.")
@@ -27,6 +54,18 @@ public record FeaturesConfig(
           List.of(),
           List.of(),
           List.of(),
+          List.of(),
+          List.of(),
+          Map.of(),
+          Map.of(),
+          null,
+          List.of(),
+          HolidayWindow.DEFAULTS,
+          false,
+          3,
+          false,
+          false,
+          null,
           Unsupported.FALLBACK,
           false,
           Transform.NONE,
@@ -63,5 +102,38 @@ public record FeaturesConfig(
     Checks.require(
         outlierSigma >= 1 && outlierSigma <= 100,
         "features.outlier_sigma is " + outlierSigma + ". Set it to a number from 1 to 100.");
+    if (!exog.isEmpty()) {
+      Checks.require(
+          futureCovariates.isEmpty() || futureCovariates.equals(exog),
+          "features.exog is another name for features.future_covariates, but they differ. Keep one of them.");
+      futureCovariates = exog;
+      exog = List.of();
+    }
+    // Sorted, so that the order of a config's keys does not change the run's id.
+    exogLags = new TreeMap<>(exogLags);
+    monotonicConstraints = new TreeMap<>(monotonicConstraints);
+    for (String place : holidays) {
+      Checks.shape("features.holidays", String.valueOf(place), "\\w{2}(-\\w+)*", "US or DE-BY");
+    }
+    Checks.require(
+        !holidayWindow.isOn() || !holidays.isEmpty(),
+        "features.holiday_window needs holidays. Set features.holidays, such as [\"US\"].");
+    Checks.range("features.fourier_order", fourierOrder, 1, 50);
+    Checks.require(
+        timeZone == null || ZoneId.getAvailableZoneIds().contains(timeZone),
+        "features.time_zone is "
+            + Text.quote(String.valueOf(timeZone))
+            + ". Write it like Europe/Paris.");
+  }
+
+  /** The future, past, then static covariates. */
+  public List<String> covariates() {
+    return Stream.of(futureCovariates, pastCovariates, staticCovariates)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  public ZoneId zone() {
+    return timeZone == null ? ZoneOffset.UTC : ZoneId.of(timeZone);
   }
 }

@@ -56,6 +56,7 @@ public record RunConfig(
             || output.pointForecast() == OutputConfig.PointForecast.AUTO,
         "output.point_forecast shifts forecasts by their backtest errors, but the backtest is off. Turn it on, or remove that key.");
     Checks.share("max_failed_share", maxFailedShare);
+    new CovariateRules(features).check(data);
   }
 
   /** This config without the sections that cannot change a forecast. */

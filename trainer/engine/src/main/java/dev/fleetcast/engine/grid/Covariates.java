@@ -3,6 +3,7 @@ package dev.fleetcast.engine.grid;
 import dev.fleetcast.models.Driver;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A series' covariates and calendar features on its grid. Positions count from its first value. */
 public interface Covariates {
@@ -16,4 +17,9 @@ public interface Covariates {
    * @param roles the only roles wanted
    */
   List<Driver> drivers(int from, int to, int end, Set<Driver.Role> roles);
+
+  /** The series' value of a static covariate as text, or null if it has none. */
+  default @Nullable String staticText(String name) {
+    return null;
+  }
 }

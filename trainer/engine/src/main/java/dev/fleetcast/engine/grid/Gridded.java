@@ -23,7 +23,8 @@ public sealed interface Gridded {
    *
    * @param values one a period, NaN where unknown; the first and last are known
    * @param offset the grid index of the first value
-   * @param lead periods between the last value and the origin of the forecast
+   * @param lead periods between the last value and the origin of the forecast, such as those of a
+   *     stock-out
    */
   @SuppressWarnings("ArrayRecordComponent")
   record Ready(
@@ -33,6 +34,15 @@ public sealed interface Gridded {
       return grid.timeAt(offset + position);
     }
   }
+
+  /**
+   * A series with rows but no known value, such as a product not yet launched.
+   *
+   * @param offset the grid index of its first period after the panel's end, from which its
+   *     covariates count; their future values have not been checked
+   * @param failure its result unless it can borrow a forecast
+   */
+  record Unseen(Grid grid, long offset, Covariates covariates, Failed failure) implements Gridded {}
 
   /** A series that has ended, which is no failure. */
   record Inactive(String reason) implements Gridded {}

@@ -7,10 +7,15 @@ import dev.fleetcast.engine.calendar.FrequencyInference;
 import dev.fleetcast.engine.calendar.Span;
 import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.DataConfig;
+import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.features.CalendarFeatures;
+import dev.fleetcast.engine.features.Covariate;
+import dev.fleetcast.engine.source.CovariateFacts;
 import dev.fleetcast.engine.source.PanelScan;
 import dev.fleetcast.engine.source.SeriesExtent;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * What the whole panel tells each series.
@@ -18,6 +23,8 @@ import java.util.Objects;
  * @param firstTime the earliest time with a target
  * @param lastTime the latest time with a target: the panel's end
  * @param typicalLength the median periods in a series
+ * @param covariates in the projection's order
+ * @param hints sentences for the run's summary, on what was assumed or may have been overlooked
  */
 public record Profile(
     Frequency frequency,
@@ -27,7 +34,9 @@ public record Profile(
     int typicalLength,
     int series,
     long rows,
-    Vitals vitals) {
+    Vitals vitals,
+    List<CovariateFacts> covariates,
+    List<String> hints) {
 
   /** Above this share of absent dates, counts with no zero may simply leave their zeros out. */
   private static final double AMBIGUOUS_ABSENT_SHARE = 0.1;
@@ -36,7 +45,8 @@ public record Profile(
   private static final double DOUBTFUL_ABSENT_SHARE = 0.75;
 
   /** Settles the calendar, and refuses a panel whose meaning is not clear. */
-  public static Profile of(PanelScan scan, DataConfig data) {
+  public static Profile of(PanelScan scan, RunConfig config) {
+    DataConfig data = config.data();
     List<Span> targets =
         scan.series().stream().map(SeriesExtent::targets).filter(Objects::nonNull).toList();
     if (targets.isEmpty()) {
@@ -58,21 +68,26 @@ public record Profile(
             .sorted()
             .toArray();
     long lastTime = targets.stream().mapToLong(Span::last).max().orElseThrow();
+    long firstTime = targets.stream().mapToLong(Span::first).min().orElseThrow();
+    checkHorizon(data.horizon(), frequency, lastTime);
+    scan.covariates().forEach(facts -> Covariate.of(facts, config));
+    CalendarFeatures calendar = new CalendarFeatures(config, frequency, firstTime, lastTime);
     Profile profile =
         new Profile(
             frequency,
             Objects.requireNonNullElse(data.seasonLength(), frequency.seasonLength()),
-            targets.stream().mapToLong(Span::first).min().orElseThrow(),
+            firstTime,
             lastTime,
             lengths[lengths.length / 2],
             scan.series().size(),
             scan.series().stream().mapToLong(SeriesExtent::rows).sum(),
-            Vitals.of(scan.targetsDigest(), targets, frequency, lastTime));
+            Vitals.of(scan.targetsDigest(), targets, frequency, lastTime),
+            scan.covariates(),
+            Stream.concat(scan.hints().stream(), calendar.hints().stream()).toList());
     if (!data.exactIds()) {
       SplitIds.refuse(scan.series(), frequency);
     }
     profile.checkAbsentDates(scan.series(), data);
-    profile.checkHorizon(data.horizon());
     return profile;
   }
 
@@ -117,7 +132,7 @@ public record Profile(
     }
   }
 
-  private void checkHorizon(int horizon) {
+  private static void checkHorizon(int horizon, Frequency frequency, long lastTime) {
     long room = frequency.gridFrom(lastTime).floorIndex(Times.LATEST);
     if (horizon >= room) {
       throw new InputException(

@@ -4,6 +4,7 @@ import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.backtest.FoldPlan;
 import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.grid.FutureRows;
 import dev.fleetcast.engine.grid.Profile;
 import dev.fleetcast.engine.source.PanelScan;
 import dev.fleetcast.engine.source.PanelSource;
@@ -87,8 +88,10 @@ public final class Planner {
     }
     if (feasibility || !facts.billed()) {
       PanelScan scan = source.preview(config.data().seriesLimit());
-      Profile profile = Profile.of(scan, config.data());
+      Profile profile = Profile.of(scan, config);
       line.accept("Panel", profile.describe());
+      profile.hints().forEach(hint -> line.accept("Note", hint));
+      FutureRows.require(config, scan, profile, source, null);
       reportEstimate(facts, PanelSize.of(profile));
       if (feasibility) {
         reportFeasibility(scan, profile);

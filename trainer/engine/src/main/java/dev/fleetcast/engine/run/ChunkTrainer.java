@@ -44,7 +44,7 @@ final class ChunkTrainer implements AutoCloseable {
     this.workerId = workerId;
     RunConfig config = manifest.config();
     Profile profile = manifest.profile();
-    gridder = new Gridder(manifest.config().data(), manifest.profile());
+    gridder = Gridder.of(config, profile);
     fitter =
         new SeriesFitter(
             config,
@@ -85,6 +85,9 @@ final class ChunkTrainer implements AutoCloseable {
           series,
           plan == null ? Folds.NONE : plan.foldsOf(series),
           SeriesFitter.Keeper.NONE);
+    }
+    if (gridded instanceof Gridded.Unseen unseen) {
+      return SeriesDraft.of(rows.id(), unseen.failure());
     }
     return gridded instanceof Gridded.Inactive inactive
         ? SeriesDraft.of(rows.id(), inactive)

@@ -8,6 +8,7 @@ import dev.fleetcast.engine.config.DataConfig;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.config.TableName;
 import dev.fleetcast.engine.fleet.Claim;
+import dev.fleetcast.engine.grid.FutureRows;
 import dev.fleetcast.engine.grid.Profile;
 import dev.fleetcast.engine.shard.Chunk;
 import dev.fleetcast.engine.shard.ChunkPlanner;
@@ -139,7 +140,8 @@ public final class Prepare {
     DataConfig data = config.data();
     progress.note("Scanning " + Text.printable(data.sourceTable()));
     PanelScan scan = ports.source().scan(snapshot, data.seriesLimit());
-    Profile profile = Profile.of(scan, data);
+    Profile profile = Profile.of(scan, config);
+    FutureRows.require(config, scan, profile, ports.source(), snapshot);
     FoldPlan folds = FoldPlan.of(config, profile.seasonLength(), profile.typicalLength());
     if (folds != null) {
       folds.checkLengths(scan.series(), profile.frequency());

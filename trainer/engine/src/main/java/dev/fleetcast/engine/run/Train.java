@@ -102,7 +102,7 @@ public final class Train {
   private void readAndTrain(Manifest manifest, List<Chunk> chunks, String workerId) {
     IdRange ids =
         new IdRange(chunks.get(0).ids().first(), chunks.get(chunks.size() - 1).ids().last());
-    int valueColumns = Projection.of(manifest.config().data()).values().size();
+    int valueColumns = Projection.of(manifest.config()).values().size();
     Backlog backlog =
         new Backlog(2 * threads, chunks.stream().mapToLong(Chunk::series).sum(), progress);
     try (ChunkTrainer trainer =

@@ -14,7 +14,7 @@ import java.util.function.ToLongFunction;
  * two flat arrays, and a batch takes each step of the look-up in a short loop of its own, in which
  * the processor overlaps the waits of many rows.
  */
-final class IdTable {
+public final class IdTable {
   private static final int FIRST_CAPACITY = 1 << 10;
 
   /** Sparse, since a second probe is a mispredicted branch. */
@@ -45,12 +45,12 @@ final class IdTable {
   private int size;
 
   /** Calls the function once for each id, one call at a time. */
-  IdTable(ToLongFunction<String> valueOfNewId) {
+  public IdTable(ToLongFunction<String> valueOfNewId) {
     this.valueOfNewId = valueOfNewId;
   }
 
   /** The value of each row's id. */
-  long[] valuesOf(RowBatch batch) {
+  public long[] valuesOf(RowBatch batch) {
     long[] values = new long[batch.size()];
     BitSet missed = new BitSet();
     long[] scratch = new long[BLOCK_ROWS];

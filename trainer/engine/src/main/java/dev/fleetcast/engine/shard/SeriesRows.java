@@ -1,6 +1,6 @@
 package dev.fleetcast.engine.shard;
 
-import dev.fleetcast.engine.source.Projection;
+import java.util.Arrays;
 import java.util.Objects;
 
 /** One series' rows as they were read: in any order, with repeats and gaps. */
@@ -29,12 +29,18 @@ public final class SeriesRows {
     return id;
   }
 
-  public void hideTargetsAfter(long time) {
+  /** Empties a column in the later rows. */
+  public void hideAfter(int column, long time) {
     for (int row = start; row < start + size; row++) {
       if (times[row] > time) {
-        values[Projection.TARGET][row] = Double.NaN;
+        values[column][row] = Double.NaN;
       }
     }
+  }
+
+  /** A copy of one column, by row. */
+  public double[] column(int column) {
+    return Arrays.copyOfRange(values[column], start, start + size);
   }
 
   public int size() {

@@ -36,6 +36,14 @@ public interface PanelSource {
    */
   void read(Snapshot snapshot, IdRange ids, Consumer<RowBatch> rows);
 
+  /**
+   * Hands over the rows of a window that have no visible target, as {@link #read} does, but perhaps
+   * more than once. Their values are the future covariates alone.
+   *
+   * @param snapshot null for the table as it is now
+   */
+  void readAhead(@Nullable Snapshot snapshot, Window window, Consumer<RowBatch> rows);
+
   /** Removes the copy that a snapshot has, if it is ours and still there. */
   void release(Snapshot snapshot);
 }

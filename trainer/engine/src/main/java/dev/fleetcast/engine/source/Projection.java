@@ -2,17 +2,21 @@ package dev.fleetcast.engine.source;
 
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.DataConfig;
+import dev.fleetcast.engine.config.FeaturesConfig;
+import dev.fleetcast.engine.config.RunConfig;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * The only columns that a run reads.
  *
- * @param values the target, then whatever else the config needs; each arrives as a double
+ * @param values the target, then whatever else the config needs; the covariates come last, as
+ *     future, past, then static ones. Each arrives as a double
  * @param repeatsAllowed whether a scan must count a series' different times apart from its rows
  * @param lastVisibleTime a scan takes later targets for empty ones
  */
@@ -29,7 +33,12 @@ public record Projection(
     /** A number, or a time in microseconds. */
     ORDER("data.duplicates_order_col"),
     /** A time in microseconds. */
-    END("data.end_col");
+    END("data.end_col"),
+    /** A flag: anything but zero or empty marks a stock-out. */
+    CENSORED("features.censored_col"),
+    FUTURE("features.future_covariates"),
+    PAST("features.past_covariates"),
+    STATIC("features.static_covariates");
 
     private final String key;
 
@@ -40,29 +49,58 @@ public record Projection(
     public String key() {
       return key;
     }
+
+    /** Whether it is a number, a flag or a category. */
+    public boolean isCovariate() {
+      return this == FUTURE || this == PAST || this == STATIC;
+    }
+
+    /** Whether it is known only once it has happened, so that {@code data.as_of} hides it. */
+    public boolean isObserved() {
+      return this == TARGET || this == CENSORED || this == PAST;
+    }
   }
 
-  /** A column of the source. */
-  public record Column(String name, Role role) {
+  /**
+   * A column of the source.
+   *
+   * @param categorical whether it is a category even if it holds numbers
+   */
+  public record Column(String name, Role role, boolean categorical) {
+    Column(String name, Role role) {
+      this(name, role, false);
+    }
+
     /** The error for a source that lacks this column. */
     public InputException missingFrom(String source, Collection<String> present) {
       return new InputException(
           Text.format(
               "%s has no column %s. Its columns are %s. Name the right one with --set %s=NAME.",
-              source,
-              Text.quote(name),
-              present.stream().limit(50).map(Text::quote).collect(Collectors.joining(", ")),
-              role.key));
+              source, Text.quote(name), Text.quoteAll(present), role.key));
     }
   }
 
-  public static Projection of(DataConfig data) {
+  public static Projection of(RunConfig config) {
+    DataConfig data = config.data();
+    FeaturesConfig features = config.features();
     List<Column> values = new ArrayList<>(List.of(new Column(data.targetCol(), Role.TARGET)));
     if (data.duplicatesOrderCol() != null) {
       values.add(new Column(data.duplicatesOrderCol(), Role.ORDER));
     }
     if (data.endCol() != null) {
       values.add(new Column(data.endCol(), Role.END));
+    }
+    if (features.censoredCol() != null) {
+      values.add(new Column(features.censoredCol(), Role.CENSORED));
+    }
+    for (String name : features.covariates()) {
+      Role role =
+          features.futureCovariates().contains(name)
+              ? Role.FUTURE
+              : features.pastCovariates().contains(name) ? Role.PAST : Role.STATIC;
+      boolean categorical =
+          features.categoricalCovariates().contains(name) || name.equalsIgnoreCase(data.tsIdCol());
+      values.add(new Column(name, role, categorical));
     }
     return new Projection(
         new Column(data.tsIdCol(), Role.ID),
@@ -72,13 +110,30 @@ public record Projection(
         data.lastVisibleTime());
   }
 
+  /** Whether the run is a backfill, in which every column is filled on the rows ahead. */
+  public boolean hidesLaterRows() {
+    return lastVisibleTime < Times.LATEST;
+  }
+
   /** The id, the time, then the values. */
   public List<Column> columns() {
     return Stream.concat(Stream.of(id, time), values.stream()).toList();
   }
 
+  /** Those of a source's columns that are not read. */
+  public List<String> unread(Collection<String> present) {
+    return present.stream()
+        .filter(name -> columns().stream().map(Column::name).noneMatch(name::equalsIgnoreCase))
+        .toList();
+  }
+
+  /** The positions in {@link #values} of the columns with this role. */
+  public IntStream indexesOf(Role role) {
+    return IntStream.range(0, values.size()).filter(i -> values.get(i).role() == role);
+  }
+
   /** The position in {@link #values} of the column with this role, or -1. */
   public int indexOf(Role role) {
-    return values.stream().map(Column::role).toList().indexOf(role);
+    return indexesOf(role).findFirst().orElse(-1);
   }
 }

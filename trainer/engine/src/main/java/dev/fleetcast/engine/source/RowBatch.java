@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VarCharVector;
 
@@ -33,8 +34,10 @@ public final class RowBatch {
    *
    * @param ids with no nulls
    * @param micros 64-bit times, with no nulls
+   * @param columns doubles, or texts, which become their {@link TextKey}s
    */
-  public void load(VarCharVector ids, BaseFixedWidthVector micros, List<Float8Vector> columns) {
+  public void load(
+      VarCharVector ids, BaseFixedWidthVector micros, List<? extends FieldVector> columns) {
     size = ids.getValueCount();
     if (size == 0) {
       return;
@@ -54,7 +57,25 @@ public final class RowBatch {
     ids.getDataBuffer().getBytes(0, idBytes, 0, idOffsets[size]);
     view(micros.getDataBuffer(), size * Long.BYTES).asLongBuffer().get(times, 0, size);
     for (int column = 0; column < values.length; column++) {
-      copy(columns.get(column), values[column]);
+      if (columns.get(column) instanceof VarCharVector texts) {
+        hash(texts, values[column]);
+      } else {
+        copy((Float8Vector) columns.get(column), values[column]);
+      }
+    }
+  }
+
+  private void hash(VarCharVector from, double[] to) {
+    int[] offsets = new int[size + 1];
+    view(from.getOffsetBuffer(), offsets.length * Integer.BYTES).asIntBuffer().get(offsets);
+    byte[] utf8 = new byte[offsets[size]];
+    from.getDataBuffer().getBytes(0, utf8);
+    boolean hasNulls = from.getNullCount() > 0;
+    for (int row = 0; row < size; row++) {
+      to[row] =
+          hasNulls && from.isNull(row)
+              ? TextKey.EMPTY
+              : TextKey.of(utf8, offsets[row], offsets[row + 1]);
     }
   }
 

@@ -9,11 +9,23 @@ import org.jspecify.annotations.Nullable;
  * What a scan learns of one series.
  *
  * @param span its rows' times; repeats count once only if the projection allows repeats
- * @param targets the same for the rows that have a target, or null if none has
+ * @param targets the same for the rows that have a target or mark a stock-out, or null if none has
  * @param positiveCounts whether every target is a whole number above zero
+ * @param endsAt the latest of its end dates
  */
 public record SeriesExtent(
-    String id, long rows, Span span, @Nullable Span targets, boolean positiveCounts) {
+    String id,
+    long rows,
+    Span span,
+    @Nullable Span targets,
+    boolean positiveCounts,
+    @Nullable Long endsAt) {
+
+  /** For a series with no end date. */
+  public SeriesExtent(
+      String id, long rows, Span span, @Nullable Span targets, boolean positiveCounts) {
+    this(id, rows, span, targets, positiveCounts, null);
+  }
 
   /** The periods from its first target to its last. */
   public int length(Frequency frequency) {

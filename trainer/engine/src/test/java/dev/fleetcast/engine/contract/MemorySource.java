@@ -12,6 +12,7 @@ import dev.fleetcast.engine.source.RowBatch;
 import dev.fleetcast.engine.source.SeriesExtent;
 import dev.fleetcast.engine.source.Snapshot;
 import dev.fleetcast.engine.source.SourceFacts;
+import dev.fleetcast.engine.source.Window;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -94,6 +95,10 @@ public final class MemorySource implements PanelSource {
                         MemorySource::time,
                         day -> values[day])));
   }
+
+  /** Every row has a target. */
+  @Override
+  public void readAhead(@Nullable Snapshot snapshot, Window window, Consumer<RowBatch> rows) {}
 
   /** One row for each of the ids. */
   public static RowBatch batch(

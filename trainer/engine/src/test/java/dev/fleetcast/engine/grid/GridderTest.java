@@ -27,7 +27,16 @@ class GridderTest {
   /** The panel ends on day 7. */
   private static final Profile PANEL =
       new Profile(
-          new FixedStep(Times.DAY), 7, START, START + 7 * Times.DAY, 8, 2, 16, new Vitals(0, 2, 2));
+          new FixedStep(Times.DAY),
+          7,
+          START,
+          START + 7 * Times.DAY,
+          8,
+          2,
+          16,
+          new Vitals(0, 2, 2),
+          List.of(),
+          List.of());
 
   private static SeriesRows rows(double[] days, double[]... values) {
     return new SeriesRows(
@@ -41,7 +50,7 @@ class GridderTest {
   }
 
   private static Gridded place(SeriesRows rows, String... settings) {
-    return new Gridder(Configs.with(settings).data(), PANEL).place(rows);
+    return Gridder.of(Configs.with(settings), PANEL).place(rows);
   }
 
   private static Gridded.Ready ready(SeriesRows rows, String... settings) {
@@ -49,7 +58,7 @@ class GridderTest {
   }
 
   private static void assertFails(Gridded result, Gridded.Fault fault, String named) {
-    assertThat(result)
+    assertThat(result instanceof Gridded.Unseen unseen ? unseen.failure() : result)
         .isInstanceOfSatisfying(
             Gridded.Failed.class,
             failed -> {

@@ -1,0 +1,238 @@
+package dev.fleetcast.engine.grid;
+
+import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.calendar.Grid;
+import dev.fleetcast.engine.calendar.Times;
+import dev.fleetcast.engine.config.DataConfig;
+import dev.fleetcast.engine.config.DataConfig.Duplicates;
+import dev.fleetcast.engine.config.DataConfig.GridPolicy;
+import dev.fleetcast.engine.config.DataConfig.Origin;
+import dev.fleetcast.engine.grid.Gridded.Failed;
+import dev.fleetcast.engine.grid.Gridded.Fault;
+import dev.fleetcast.engine.shard.SeriesRows;
+import dev.fleetcast.engine.source.Projection;
+import java.util.Arrays;
+import java.util.OptionalDouble;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One series on its way to the grid. */
+final class Placement {
+  private final Gridder run;
+  private final DataConfig data;
+  private final SeriesRows rows;
+  private final Grid grid;
+  private final double[] values;
+  private final boolean[] hasRow;
+  private final int[] positions;
+  private @Nullable Repeats merger;
+  private int repeats;
+  private int lastStockOut = -1;
+
+  Placement(Gridder run, SeriesRows rows, Grid grid, int periods) {
+    this.run = run;
+    this.data = run.data;
+    this.rows = rows;
+    this.grid = grid;
+    values = new double[periods];
+    hasRow = new boolean[periods];
+    positions = new int[rows.size()];
+    Arrays.fill(values, Double.NaN);
+  }
+
+  static Failed failed(Fault fault, String template, @Nullable Object... values) {
+    return new Failed(fault, Text.format(template, values));
+  }
+
+  @Nullable Failed fill() {
+    long firstOffGrid = Long.MAX_VALUE;
+    int firstRepeat = Integer.MAX_VALUE;
+    int position = -1;
+    for (int row = 0; row < rows.size(); row++) {
+      long time = rows.time(row);
+      // Rows mostly come in order, and checking a guess is cheaper than dividing.
+      if (grid.timeAt(++position) != time) {
+        position = (int) grid.floorIndex(time);
+        firstOffGrid = grid.timeAt(position) == time ? firstOffGrid : Math.min(firstOffGrid, time);
+      }
+      if (hasRow[position]) {
+        repeats++;
+        firstRepeat = Math.min(firstRepeat, position);
+      }
+      hasRow[position] = true;
+      positions[row] = position;
+      values[position] = rows.value(Projection.TARGET, row);
+    }
+    if (firstOffGrid != Long.MAX_VALUE) {
+      return failed(
+          Fault.OFF_GRID,
+          "%s is not a whole number of %s steps after its first time, %s. Correct that row or data.freq",
+          Times.format(firstOffGrid),
+          run.profile.frequency().code(),
+          time(0));
+    }
+    return repeats == 0 ? null : mergeRepeats(firstRepeat);
+  }
+
+  private @Nullable Failed mergeRepeats(int firstRepeat) {
+    if (data.duplicates() == Duplicates.FAIL) {
+      return failed(
+          Fault.REPEATED_TIME,
+          "it has more than one row for %s. Set data.duplicates to sum, mean or last, or remove the extra rows",
+          time(firstRepeat));
+    }
+    double[] order = run.orderColumn < 0 ? null : rows.column(run.orderColumn);
+    merger = new Repeats(positions, data.duplicates(), order);
+    int undecided = merger.mergeTargets(rows.column(Projection.TARGET), values);
+    if (undecided < 0) {
+      return null;
+    }
+    return data.duplicates() == Duplicates.LAST
+        ? failed(
+            Fault.REPEATED_TIME,
+            "its rows for %s differ, and column %s does not say which is last. Correct those rows",
+            time(undecided),
+            data.duplicatesOrderCol())
+        : notFinite(undecided);
+  }
+
+  Gridded finish() {
+    if (run.stockOutColumn >= 0) {
+      hideStockOuts();
+    }
+    int lastKnown = lastKnown();
+    int lastObserved = Math.max(lastKnown, lastStockOut);
+    long panelEnd = grid.floorIndex(run.profile.lastTime());
+    String ended =
+        new Inactivity(data, run.profile.lastTime()).reason(grid, lastObserved, endsAt());
+    if (ended != null) {
+      return new Gridded.Inactive(ended);
+    }
+    double[][] columns = run.columns.place(rows, positions, values.length, merger);
+    Failed infinite = infiniteCovariate(columns);
+    if (infinite != null) {
+      return infinite;
+    }
+    if (lastKnown < 0) {
+      return unseen(panelEnd, columns);
+    }
+    boolean fillZero = data.gridPolicy() == GridPolicy.FILL_ZERO;
+    int from = firstKept();
+    int absent = 0;
+    int empty = 0;
+    for (int at = from; at <= (fillZero ? panelEnd : lastObserved); at++) {
+      if (Double.isInfinite(values[at])) {
+        return notFinite(at);
+      } else if (hasRow[at]) {
+        empty += Double.isNaN(values[at]) ? 1 : 0;
+      } else if (data.gridPolicy() == GridPolicy.STRICT) {
+        return failed(
+            Fault.ABSENT_DATE,
+            "it has no row for %s. Add the row, or set data.grid_policy to bridge or fill_zero",
+            time(at));
+      } else {
+        absent++;
+        values[at] = fillZero ? 0 : Double.NaN;
+      }
+    }
+    int to = lastKnown() + 1;
+    long origin =
+        data.forecastOrigin() == Origin.PANEL_END ? panelEnd : Math.max(to - 1, lastStockOut);
+    double[] kept = to - from == values.length ? values : Arrays.copyOfRange(values, from, to);
+    return new Gridded.Ready(
+        kept,
+        grid,
+        from,
+        (int) (origin + 1 - to),
+        new Gridded.Repairs(absent, empty, repeats),
+        new SeriesCovariates(run.features, grid, from, values, columns));
+  }
+
+  /** What was sold in a stock-out says little of the demand, so the period becomes unknown. */
+  private void hideStockOuts() {
+    double[] byRow = rows.column(run.stockOutColumn);
+    Arrays.setAll(byRow, row -> Math.abs(byRow[row]) > 0 ? 1 : 0);
+    double[] flags = new double[values.length];
+    if (merger != null) {
+      merger.mergeCovariate(byRow, Repeats::largest, flags);
+    }
+    for (int row = 0; row < byRow.length; row++) {
+      if (byRow[row] > 0) {
+        lastStockOut = Math.max(lastStockOut, positions[row]);
+        if (merger == null || flags[positions[row]] > 0) {
+          values[positions[row]] = Double.NaN;
+        }
+      }
+    }
+  }
+
+  private Gridded unseen(long panelEnd, double[][] columns) {
+    int start = (int) Math.max(0, panelEnd + 1);
+    return new Gridded.Unseen(
+        grid,
+        start,
+        new SeriesCovariates(run.features, grid, start, values, columns),
+        failed(
+            Fault.NO_TARGET,
+            "none of its rows has a value in column %s%s. Add its history or remove it",
+            data.targetCol(),
+            lastStockOut < 0 ? "" : " outside a stock-out"));
+  }
+
+  private @Nullable Long endsAt() {
+    if (run.endColumn < 0) {
+      return null;
+    }
+    OptionalDouble end = Arrays.stream(rows.column(run.endColumn)).filter(Double::isFinite).max();
+    return end.isPresent() ? (long) end.getAsDouble() : null;
+  }
+
+  private @Nullable Failed infiniteCovariate(double[][] columns) {
+    for (int i = 0; i < columns.length; i++) {
+      for (int at = 0; at < columns[i].length; at++) {
+        if (Double.isInfinite(columns[i][at])) {
+          return failed(
+              Fault.NOT_FINITE,
+              "its value of column %s for %s is infinite. Correct it or leave it empty",
+              run.features.covariates().get(i).name(),
+              time(at));
+        }
+      }
+    }
+    return null;
+  }
+
+  private int lastKnown() {
+    int at = values.length - 1;
+    while (at >= 0 && Double.isNaN(values[at])) {
+      at--;
+    }
+    return at;
+  }
+
+  /** The first known value, or with trimming the first that is not zero, if there is one. */
+  private int firstKept() {
+    int firstKnown = 0;
+    while (Double.isNaN(values[firstKnown])) {
+      firstKnown++;
+    }
+    if (!data.trimLeadingZeros()) {
+      return firstKnown;
+    }
+    return IntStream.range(firstKnown, values.length)
+        .filter(at -> Math.abs(values[at]) > 0)
+        .findFirst()
+        .orElse(firstKnown);
+  }
+
+  private Failed notFinite(int position) {
+    return failed(
+        Fault.NOT_FINITE,
+        "its value for %s is infinite. Correct it or leave it empty",
+        time(position));
+  }
+
+  private String time(int position) {
+    return Times.format(grid.timeAt(position));
+  }
+}

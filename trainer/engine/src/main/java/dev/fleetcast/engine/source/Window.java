@@ -1,0 +1,4 @@
+package dev.fleetcast.engine.source;
+
+/** Some series' rows with a time after {@code after}, up to and including {@code until}. */
+public record Window(IdRange ids, long after, long until) {}
