@@ -20,11 +20,17 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.fleetcast");
 
+  /** The learners' doors to their libraries, and the class that escapes names in their text. */
+  private static final String LIBRARY_USERS =
+      ".*\\.models\\.learn\\.((LightGbm|XgBoost|Tribuo)Learner|TribuoTrainers|NativeLibrary|Learned)(\\$.*)?";
+
   @Test
   void modelsAreNumericsOnly() {
     classes()
         .that()
         .resideInAPackage("..fleetcast.models..")
+        .and()
+        .haveNameNotMatching(LIBRARY_USERS)
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(

@@ -37,8 +37,8 @@ public final class Band {
     return variances;
   }
 
-  /** Fisher's series in 1/df: 2% low at one degree of freedom, and within 0.2% from two. */
-  private static double studentQuantile(double degreesOfFreedom) {
+  /** The 90th percentile of t, by Fisher's series: 2% low at df 1, and within 0.2% from 2. */
+  public static double studentQuantile(double degreesOfFreedom) {
     double z2 = Z * Z;
     double first = (z2 + 1) / 4;
     double second = ((5 * z2 + 16) * z2 + 3) / 96;

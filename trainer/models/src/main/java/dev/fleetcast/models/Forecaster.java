@@ -1,5 +1,6 @@
 package dev.fleetcast.models;
 
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -17,5 +18,10 @@ public interface Forecaster {
   /** The drivers that it can use. It is given no others. */
   default Set<Driver.Role> takes() {
     return Set.of();
+  }
+
+  /** Why it can fit nothing on this machine, with the fix; empty if it can. It may load code. */
+  default Optional<String> obstacle() {
+    return Optional.empty();
   }
 }

@@ -8,6 +8,7 @@ import dev.fleetcast.models.ets.HoltWinters;
 import dev.fleetcast.models.intermittent.Adida;
 import dev.fleetcast.models.intermittent.Croston;
 import dev.fleetcast.models.intermittent.Imapa;
+import dev.fleetcast.models.learn.RegressionLags;
 import dev.fleetcast.models.naive.NaiveDrift;
 import dev.fleetcast.models.naive.NaiveMean;
 import dev.fleetcast.models.naive.NaiveMovingAverage;
@@ -39,6 +40,8 @@ public final class Models {
           new Entry("mstl", "One or more seasons by STL, and autoets for the rest", Mstl.DEFAULTS),
           new Entry("prophet", "A piecewise trend, Fourier seasons and drivers", Prophet.DEFAULTS),
           new Entry("fft", "A polynomial trend and the strongest waves", Fft.DEFAULTS),
+          new Entry(
+              "regression_lags", "Ridge regression on lags and drivers", RegressionLags.DEFAULTS),
           new Entry("auto", "The mean of autoets and auto_theta", new Auto()));
 
   private Models() {}

@@ -36,9 +36,14 @@ public final class Decomposition {
       multiplicative = null;
     } else {
       double[] trend = trend(values, period);
-      additive = SeasonalPattern.of(differences(trend), period, false);
+      additive = SeasonalPattern.of(differences(values, trend), period, false);
       multiplicative = suitsRatios() ? safeFactors(trend, period) : null;
     }
+  }
+
+  /** The additive pattern of values that are already scaled, and hold two seasons. */
+  public static SeasonalPattern offsets(double[] values, int period) {
+    return SeasonalPattern.of(differences(values, trend(values, period)), period, false);
   }
 
   /** The series that was decomposed. */
@@ -87,7 +92,7 @@ public final class Decomposition {
     return true;
   }
 
-  private double[] differences(double[] trend) {
+  private static double[] differences(double[] values, double[] trend) {
     double[] differences = new double[values.length];
     for (int t = 0; t < values.length; t++) {
       differences[t] = values[t] - trend[t];

@@ -1,0 +1,44 @@
+package dev.fleetcast.models.learn;
+
+import dev.fleetcast.models.Series;
+import dev.fleetcast.models.season.Decomposition;
+import dev.fleetcast.models.season.SeasonalPattern;
+import java.util.Arrays;
+
+/**
+ * What a series says of itself: a smoothed level, a season and its drivers' effects. A learner
+ * predicts the departure from it, so it never meets a level outside its training range.
+ *
+ * @param periods how many periods it was fitted to
+ * @param rate how fast the level moves
+ */
+record Baseline(int periods, double rate, SeasonalPattern season, OwnEffects effects) {
+  /** Fits the first {@code periods} values, and reads no later one. */
+  static Baseline fit(Scaled series, int periods) {
+    Series history = series.history();
+    double[] values = Arrays.copyOf(series.values(), periods);
+    SeasonalPattern season = season(values, history.seasonLength());
+    double[] adjusted = season.removeFrom(values);
+    double rate = Smoother.bestRate(adjusted, periods, history);
+    OwnEffects effects = OwnEffects.fit(adjusted, periods, history, rate);
+    if (effects.terms().isEmpty()) {
+      return new Baseline(periods, rate, season, effects);
+    }
+    // Each part is clearer once the other is out of the way.
+    double[] effect = effects.over(history.context().drivers(), periods);
+    double[] plain = new double[periods];
+    Arrays.setAll(plain, t -> history.isKnown(t) ? values[t] - effect[t] : values[t]);
+    season = season(plain, history.seasonLength());
+    rate = Smoother.bestRate(season.removeFrom(plain), periods, history);
+    return new Baseline(
+        periods, rate, season, OwnEffects.fit(season.removeFrom(values), periods, history, rate));
+  }
+
+  private static SeasonalPattern season(double[] values, int period) {
+    if (period == 1 || values.length / 2 < period) {
+      return SeasonalPattern.NONE;
+    }
+    SeasonalPattern pattern = Decomposition.offsets(values, period);
+    return pattern.isSignificant() ? pattern : SeasonalPattern.NONE;
+  }
+}

@@ -1,0 +1,177 @@
+package dev.fleetcast.models.learn;
+
+import com.microsoft.ml.lightgbm.SWIGTYPE_p_float;
+import com.microsoft.ml.lightgbm.SWIGTYPE_p_int;
+import com.microsoft.ml.lightgbm.SWIGTYPE_p_long_long;
+import com.microsoft.ml.lightgbm.SWIGTYPE_p_p_void;
+import com.microsoft.ml.lightgbm.SWIGTYPE_p_void;
+import com.microsoft.ml.lightgbm.lightgbmlib;
+import com.microsoft.ml.lightgbm.lightgbmlibConstants;
+import dev.fleetcast.models.CannotFitException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Grows trees with LightGBM's C interface, and frees all that it allocates before it returns.
+ *
+ * @param forest whether the trees are averaged, not boosted
+ * @param settings in LightGBM's own form
+ * @param subsample the share of the rows that each tree sees
+ */
+record LightGbmLearner(Rounds rounds, boolean forest, String settings, double subsample)
+    implements Learner {
+  static final int MOST_LEAVES = 4096;
+
+  /** With fewer rows, threads spend their time waiting for each other. */
+  private static final int ROWS_FOR_THREADS = 20_000;
+
+  /** LightGBM's thread count is one for the process, so a fit that raises it must run alone. */
+  private static final ReadWriteLock THREAD_COUNT = new ReentrantReadWriteLock();
+
+  @Override
+  public Predictor train(Rows rows, long seed, int threads) {
+    return LightGbmText.parse(grow(rows, seed, threads));
+  }
+
+  @Override
+  public Predictor read(List<String> lines, List<Column> columns) {
+    return Trees.read(lines);
+  }
+
+  @Override
+  public Learner pilot() {
+    return new LightGbmLearner(rounds.pilot(), forest, settings, subsample);
+  }
+
+  @Override
+  public Optional<String> obstacle() {
+    return NativeLibrary.LIGHTGBM.obstacle();
+  }
+
+  /** The model in LightGBM's text format. */
+  String grow(Rows rows, long seed, int threads) {
+    NativeLibrary.LIGHTGBM.require();
+    int used = rows.count() < ROWS_FOR_THREADS ? 1 : threads;
+    String parameters = parameters(rows, seed) + " num_threads=" + used;
+    Lock lock = used == 1 ? THREAD_COUNT.readLock() : THREAD_COUNT.writeLock();
+    lock.lock();
+    SWIGTYPE_p_void data = null;
+    try {
+      data =
+          withFloats(
+              rows.cells(),
+              cells ->
+                  create(
+                      handle ->
+                          lightgbmlib.LGBM_DatasetCreateFromMat(
+                              cells,
+                              lightgbmlibConstants.C_API_DTYPE_FLOAT32,
+                              rows.count(),
+                              rows.columns().size(),
+                              1,
+                              parameters,
+                              null,
+                              handle)));
+      return boost(data, rows, parameters);
+    } finally {
+      if (data != null) {
+        lightgbmlib.LGBM_DatasetFree(data);
+      }
+      lock.unlock();
+    }
+  }
+
+  private String parameters(Rows rows, long seed) {
+    // Column-wise histograms are summed in the same order by any number of threads.
+    StringBuilder text =
+        new StringBuilder(settings)
+            .append(
+                " verbosity=-1 objective=regression metric=none deterministic=true force_col_wise=true")
+            .append(
+                " use_missing=false feature_pre_filter=false is_enable_sparse=false enable_bundle=false bin_construct_sample_cnt=20000")
+            .append(" learning_rate=")
+            .append(rounds.rate())
+            .append(" seed=")
+            .append(Long.hashCode(seed) & Integer.MAX_VALUE);
+    if (subsample < 1) {
+      // A draw of no rows at all would stop the library.
+      text.append(" bagging_freq=1 bagging_fraction=")
+          .append(Math.max(subsample, Math.min(0.999, 20.0 / rows.count())));
+    }
+    if (forest) {
+      text.append(" boosting=rf");
+    }
+    if (rows.isConstrained()) {
+      text.append(" monotone_constraints=").append(rows.constraints());
+    }
+    String categories =
+        IntStream.range(0, rows.columns().size())
+            .filter(c -> rows.columns().get(c).levels() > 0)
+            .mapToObj(Integer::toString)
+            .collect(Collectors.joining(","));
+    return categories.isEmpty() ? text.toString() : text + " categorical_feature=" + categories;
+  }
+
+  private String boost(SWIGTYPE_p_void data, Rows rows, String parameters) {
+    check(
+        withFloats(
+            rows.labels(),
+            labels ->
+                lightgbmlib.LGBM_DatasetSetField(
+                    data,
+                    "label",
+                    labels,
+                    rows.count(),
+                    lightgbmlibConstants.C_API_DTYPE_FLOAT32)));
+    SWIGTYPE_p_void booster =
+        create(handle -> lightgbmlib.LGBM_BoosterCreate(data, parameters, handle));
+    SWIGTYPE_p_int finished = lightgbmlib.new_intp();
+    SWIGTYPE_p_long_long length = lightgbmlib.new_int64_tp();
+    try {
+      for (int tree = 0; tree < rounds.trees() && lightgbmlib.intp_value(finished) == 0; tree++) {
+        check(lightgbmlib.LGBM_BoosterUpdateOneIter(booster, finished));
+      }
+      // A buffer that is too small is replaced, at the cost of writing the text twice.
+      return lightgbmlib.LGBM_BoosterSaveModelToStringSWIG(booster, 0, 0, 0, 1 << 24, length);
+    } finally {
+      lightgbmlib.delete_int64_tp(length);
+      lightgbmlib.delete_intp(finished);
+      lightgbmlib.LGBM_BoosterFree(booster);
+    }
+  }
+
+  private static <T> T withFloats(float[] values, Function<SWIGTYPE_p_void, T> use) {
+    SWIGTYPE_p_float copy = lightgbmlib.new_floatArray(values.length);
+    try {
+      for (int i = 0; i < values.length; i++) {
+        lightgbmlib.floatArray_setitem(copy, i, values[i]);
+      }
+      return use.apply(lightgbmlib.float_to_voidp_ptr(copy));
+    } finally {
+      lightgbmlib.delete_floatArray(copy);
+    }
+  }
+
+  private static SWIGTYPE_p_void create(ToIntFunction<SWIGTYPE_p_p_void> call) {
+    SWIGTYPE_p_p_void handle = lightgbmlib.new_voidpp();
+    try {
+      check(call.applyAsInt(handle));
+      return lightgbmlib.voidpp_value(handle);
+    } finally {
+      lightgbmlib.delete_voidpp(handle);
+    }
+  }
+
+  private static void check(int status) {
+    if (status != 0) {
+      throw new CannotFitException("failed in LightGBM: " + lightgbmlib.LGBM_GetLastError());
+    }
+  }
+}

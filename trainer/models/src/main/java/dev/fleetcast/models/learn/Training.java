@@ -1,0 +1,162 @@
+package dev.fleetcast.models.learn;
+
+import dev.fleetcast.models.CannotFitException;
+import dev.fleetcast.models.Series;
+import dev.fleetcast.models.learn.Features.Input;
+import dev.fleetcast.models.learn.LagModel.Strategy;
+import dev.fleetcast.models.learn.Learner.Predictor;
+import dev.fleetcast.models.learn.Learner.Rows;
+import dev.fleetcast.models.learn.RowSample.Part;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+/** Trains a learner on one series or on many, and measures its errors. */
+final class Training {
+  private static final int FEWEST_POINTS = 6;
+  private static final int FEWEST_ROWS = 3;
+
+  /** Stands in for a horizon that the context does not give. */
+  private static final int USUAL_HORIZON = 16;
+
+  /** A fleet's errors and typical noise are measured on this many of its series. */
+  private static final int MEASURED_SERIES = 300;
+
+  /** A fleet's pilot trains on at most this many rows. */
+  private static final int PILOT_ROWS = 30_000;
+
+  private static final int LOCAL_HELD_OUT = 120;
+
+  private final LagModel model;
+  private final List<Scaled> sample;
+  private final List<Scaled> measured;
+  private final Features features;
+  private final int horizon;
+  private final long seed;
+  private final int threads;
+
+  private Training(LagModel model, List<Series> histories, boolean global, long seed, int threads) {
+    this.model = model;
+    this.seed = seed;
+    this.threads = threads;
+    sample =
+        Tasks.map(
+            histories, history -> new Scaled(history, Scale.of(history, model.scaling())), threads);
+    int count = Math.min(MEASURED_SERIES, sample.size());
+    measured =
+        IntStream.range(0, count)
+            .mapToObj(i -> sample.get((int) ((long) i * sample.size() / count)))
+            .toList();
+    int asked = histories.stream().mapToInt(history -> history.context().horizon()).max().orElse(0);
+    horizon = asked == 0 ? USUAL_HORIZON : asked;
+    Series longest = Collections.max(histories, Comparator.comparingInt(Series::length));
+    List<Input> inputs = sharedInputs(histories);
+    boolean direct =
+        model.strategy() == null
+            ? inputs.stream().anyMatch(input -> input.monotone() != 0)
+            : model.strategy() == Strategy.DIRECT;
+    features =
+        new Features(Lags.of(model, longest, global), inputs, global, direct, typicalNoise());
+  }
+
+  static Learned local(LagModel model, Series history) {
+    CannotFitException.requirePoints(history, FEWEST_POINTS, "learning from lags");
+    for (int lag : Objects.requireNonNullElse(model.lags(), List.<Integer>of())) {
+      CannotFitException.requirePoints(history, lag + 1L, "a lag of " + lag);
+    }
+    return new Training(model, List.of(history), false, history.context().seed(), 1).learn();
+  }
+
+  static Learned global(LagModel model, List<Series> sample, long seed, int threads) {
+    if (sample.isEmpty()) {
+      throw new CannotFitException("has no series to learn from");
+    }
+    return new Training(model, sample, true, seed, threads).learn();
+  }
+
+  private Learned learn() {
+    Learner learner = model.learner();
+    Stepper stepper =
+        train(learner, Scaled::length, model.maxRows())
+            .orElseThrow(
+                () ->
+                    new CannotFitException(
+                        "needs "
+                            + FEWEST_ROWS
+                            + " known values that follow another, but has fewer"));
+    int origins = features.global ? 4 : 12;
+    Spread spread =
+        train(learner.pilot(), this::cut, Math.min(model.maxRows(), PILOT_ROWS))
+            .map(
+                pilot ->
+                    Tasks.map(
+                        measured,
+                        series -> Spread.Errors.of(pilot, series, cut(series), horizon, origins),
+                        threads))
+            .map(errors -> Spread.of(errors, horizon))
+            .orElse(Spread.UNMEASURED);
+    return new Learned(model.scaling(), stepper, spread);
+  }
+
+  /** The periods that the pilot sees. */
+  private int cut(Scaled series) {
+    long wanted = Math.max(2L * horizon, features.global ? 0 : LOCAL_HELD_OUT);
+    return series.length() - (int) Math.min(wanted, series.length() / 4);
+  }
+
+  /** Steps further ahead than the histories can teach are served by the last model. */
+  private Optional<Stepper> train(Learner learner, ToIntFunction<Scaled> end, int maxRows) {
+    List<Part> parts =
+        sample.stream().map(series -> new Part(series, end.applyAsInt(series))).toList();
+    int longest = parts.stream().mapToInt(Part::end).max().orElseThrow();
+    List<Predictor> predictors = new ArrayList<>();
+    int reach = 0;
+    for (Steps steps :
+        Steps.upTo(features.direct ? Math.min(horizon, Math.max(1, longest / 2)) : 1)) {
+      Rows rows = RowSample.draw(parts, features, steps, maxRows, seed + steps.first(), threads);
+      if (rows.count() < FEWEST_ROWS) {
+        break;
+      }
+      predictors.add(learner.train(rows, seed, threads));
+      reach = steps.last();
+    }
+    return reach == 0 ? Optional.empty() : Optional.of(new Stepper(features, predictors, reach));
+  }
+
+  /** The median of the series that have any. */
+  private double typicalNoise() {
+    double[] noises =
+        Tasks.map(measured, Training::noise, threads).stream()
+            .mapToDouble(Double::doubleValue)
+            .filter(noise -> noise > 0)
+            .sorted()
+            .toArray();
+    return noises.length == 0 ? Double.MIN_NORMAL : noises[noises.length / 2];
+  }
+
+  private static double noise(Scaled series) {
+    int length = series.length();
+    return new Track(
+            series,
+            Baseline.fit(series, length),
+            series.history().context().drivers(),
+            length,
+            length)
+        .noise;
+  }
+
+  private static List<Input> sharedInputs(List<Series> histories) {
+    List<Input> inputs = new ArrayList<>(inputs(histories.get(0)));
+    histories.forEach(history -> inputs.retainAll(inputs(history)));
+    return inputs;
+  }
+
+  private static List<Input> inputs(Series history) {
+    return history.context().drivers().stream().map(Input::of).toList();
+  }
+}

@@ -1,0 +1,81 @@
+package dev.fleetcast.models.learn;
+
+import dev.fleetcast.models.Description;
+import dev.fleetcast.models.Tune;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gradient-boosted trees on lags and drivers, grown level by level by XGBoost. */
+public record XgBoost(
+    @Description("The number of trees.") @Tune(min = 50, max = 600, log = true) int nEstimators,
+    @Description("The share of each tree's correction that is kept.")
+        @Tune(min = 0.005, max = 0.2, log = true)
+        double learningRate,
+    @Description("The most splits above a leaf.") @Tune(min = 2, max = 8) int maxDepth,
+    @Description("The fewest rows in a leaf.") @Tune(min = 1, max = 200, log = true)
+        int minChildWeight,
+    @Description("The share of rows that each tree sees.") @Tune(min = 0.5, max = 1)
+        double subsample,
+    @Description("The share of inputs that each tree sees.") @Tune(min = 0.4, max = 1)
+        double colsampleBytree,
+    @Description("Shrinks a leaf as this many rows with nothing to correct would.")
+        @Tune(min = 1, max = 3000, log = true)
+        double regLambda,
+    @Description("The most values at which an input can be split.") int maxBin,
+    @Description(LagModel.LAGS) @Nullable List<Integer> lags,
+    @Description(LagModel.ROLLING_MEANS) @Nullable List<Integer> rollingMeans,
+    @Description(LagModel.STRATEGY) @Nullable Strategy strategy,
+    @Description(LagModel.TRAINING_MODE) TrainingMode trainingMode,
+    @Description(LagModel.SCALING) @Tune Scaling scaling,
+    @Description(LagModel.MAX_ROWS) int maxRows)
+    implements LagModel {
+  public static final XgBoost DEFAULTS =
+      new XgBoost(
+          300,
+          0.05,
+          6,
+          20,
+          0.9,
+          1,
+          1,
+          63,
+          null,
+          null,
+          null,
+          TrainingMode.LOCAL,
+          Scaling.LOG,
+          DEFAULT_MAX_ROWS);
+
+  /** Checks the parameters. */
+  public XgBoost {
+    Limits.shared(lags, rollingMeans, maxRows);
+    Limits.between("n_estimators", nEstimators, 1, Limits.MOST_TREES);
+    Limits.share("learning_rate", learningRate);
+    Limits.between("max_depth", maxDepth, 1, 16);
+    Limits.between("min_child_weight", minChildWeight, 1, 1_000_000);
+    Limits.share("subsample", subsample);
+    Limits.share("colsample_bytree", colsampleBytree);
+    Limits.penalty("reg_lambda", regLambda);
+    Limits.between("max_bin", maxBin, 3, 1023);
+  }
+
+  @Override
+  public Learner learner() {
+    return new XgBoostLearner(
+        new Rounds(nEstimators, learningRate),
+        Map.of(
+            "max_depth",
+            maxDepth,
+            "min_child_weight",
+            minChildWeight,
+            "subsample",
+            subsample,
+            "colsample_bytree",
+            colsampleBytree,
+            "lambda",
+            regLambda,
+            "max_bin",
+            maxBin));
+  }
+}
