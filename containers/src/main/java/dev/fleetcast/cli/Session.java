@@ -112,11 +112,13 @@ final class Session {
   }
 
   Manifest prepare(Rank rank) {
-    Manifest manifest = new Prepare(ports, progress).ensure(request, rank);
+    Prepare prepare = new Prepare(ports, progress);
+    Manifest manifest = prepare.ensure(request, rank);
     progress.note(manifest.profile().describe());
     if (options.scheduled && rank.index() == 0) {
       recordingFailure(manifest, () -> requireFresh(manifest));
     }
+    recordingFailure(manifest, () -> prepare.learn(manifest, rank, options.threads));
     return manifest;
   }
 

@@ -10,27 +10,22 @@ import dev.fleetcast.engine.fit.Contender;
 import dev.fleetcast.engine.fit.Recipe;
 import dev.fleetcast.engine.fit.SeriesFitter;
 import dev.fleetcast.engine.grid.Gridded;
-import dev.fleetcast.engine.grid.Gridder;
 import dev.fleetcast.engine.grid.Profile;
+import dev.fleetcast.engine.panel.Placed;
 import dev.fleetcast.engine.results.Finisher;
 import dev.fleetcast.engine.shard.Chunk;
-import dev.fleetcast.engine.shard.ChunkBuffer;
-import dev.fleetcast.engine.shard.SeriesRows;
 import dev.fleetcast.engine.store.ChunkMarker;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.store.Results;
 import dev.fleetcast.engine.store.RunFiles;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one chunk from rows to stored files: grid, backtest, fit, write. Thread-safe. */
+/** Takes one chunk from series to stored files: backtest, fit, write. Thread-safe. */
 final class ChunkTrainer implements AutoCloseable {
   private final Manifest manifest;
   private final String workerId;
-  private final Runnable afterSeries;
-  private final Gridder gridder;
   private final SeriesFitter fitter;
   private final Drafts drafts;
   private final Scratch scratch = new Scratch();
@@ -38,13 +33,11 @@ final class ChunkTrainer implements AutoCloseable {
   /** Null if the results must wait for the rest of the fleet. */
   private final @Nullable PartMaker parts;
 
-  ChunkTrainer(Manifest manifest, Ports ports, String workerId, Runnable afterSeries) {
-    this.afterSeries = afterSeries;
+  ChunkTrainer(Manifest manifest, Ports ports, String workerId) {
     this.manifest = manifest;
     this.workerId = workerId;
     RunConfig config = manifest.config();
     Profile profile = manifest.profile();
-    gridder = Gridder.of(config, profile);
     fitter =
         new SeriesFitter(
             config,
@@ -59,39 +52,34 @@ final class ChunkTrainer implements AutoCloseable {
   }
 
   /** Returns the marker that would commit the files. */
-  ChunkMarker train(ChunkBuffer buffer) {
+  ChunkMarker train(Chunk chunk, Stream<Placed> placed) {
     long startedAt = Times.now();
-    Chunk chunk = buffer.chunk();
-    Stream<SeriesDraft> series = buffer.drain().stream().map(this::draft);
+    Stream<SeriesDraft> series = placed.map(this::draft);
     Results results = parts == null ? null : parts.make(chunk, workerId, series);
     ChunkMarker.DraftFiles stored =
         parts == null ? drafts.write(chunk, series.toList(), scratch) : null;
     return new ChunkMarker(chunk.index(), startedAt, Times.now(), workerId, results, stored);
   }
 
-  private SeriesDraft draft(SeriesRows rows) {
-    if (Thread.currentThread().isInterrupted()) {
-      throw new CancellationException();
-    }
-    afterSeries.run();
-    Gridded gridded = gridder.place(rows);
+  private SeriesDraft draft(Placed placed) {
+    Gridded gridded = placed.series();
     if (gridded instanceof Gridded.Ready series) {
       FoldPlan plan = manifest.foldPlan();
       if (plan != null) {
-        plan.checkLength(rows.id(), series.values().length);
+        plan.checkLength(placed.id(), series.values().length);
       }
       return fitter.fit(
-          rows.id(),
+          placed.id(),
           series,
           plan == null ? Folds.NONE : plan.foldsOf(series),
           SeriesFitter.Keeper.NONE);
     }
     if (gridded instanceof Gridded.Unseen unseen) {
-      return SeriesDraft.of(rows.id(), unseen.failure());
+      return SeriesDraft.of(placed.id(), unseen.failure());
     }
     return gridded instanceof Gridded.Inactive inactive
-        ? SeriesDraft.of(rows.id(), inactive)
-        : SeriesDraft.of(rows.id(), (Gridded.Failed) gridded);
+        ? SeriesDraft.of(placed.id(), inactive)
+        : SeriesDraft.of(placed.id(), (Gridded.Failed) gridded);
   }
 
   @Override

@@ -18,12 +18,18 @@ import dev.fleetcast.engine.source.Snapshot;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.store.RunFiles;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The first step: pins the source, scans it once, and writes the manifest unless it exists. */
 public final class Prepare {
   private final Ports ports;
   private final Progress progress;
+
+  /** The last snapshot that this process scanned, with what it found. */
+  private Map.@Nullable Entry<Snapshot, PanelScan> scanned;
 
   public Prepare(Ports ports, Progress progress) {
     this.ports = ports;
@@ -48,6 +54,12 @@ public final class Prepare {
         .registry()
         .append(manifest.runId(), "running", RunRecords.status(manifest, RunStatus.RUNNING, null));
     return manifest.workedAs(request.config());
+  }
+
+  /** Makes what the run's ranks need from the whole fleet, unless it is made. */
+  public void learn(Manifest manifest, Rank rank, int threads) {
+    Supplier<PanelScan> scan = () -> scan(manifest.snapshot(), manifest.config().data());
+    new FleetStep(ports, progress, manifest, threads, scan).run(rank);
   }
 
   /** The manifest of a run that was prepared before. */
@@ -134,12 +146,19 @@ public final class Prepare {
     return find(request);
   }
 
+  private PanelScan scan(Snapshot snapshot, DataConfig data) {
+    if (scanned == null || !scanned.getKey().equals(snapshot)) {
+      progress.note("Scanning " + Text.printable(data.sourceTable()));
+      scanned = Map.entry(snapshot, ports.source().scan(snapshot, data.seriesLimit()));
+    }
+    return scanned.getValue();
+  }
+
   private Manifest plan(RunRequest request, Snapshot snapshot) {
     long createdAt = Times.now();
     RunConfig config = request.config();
     DataConfig data = config.data();
-    progress.note("Scanning " + Text.printable(data.sourceTable()));
-    PanelScan scan = ports.source().scan(snapshot, data.seriesLimit());
+    PanelScan scan = scan(snapshot, data);
     Profile profile = Profile.of(scan, config);
     FutureRows.require(config, scan, profile, ports.source(), snapshot);
     FoldPlan folds = FoldPlan.of(config, profile.seasonLength(), profile.typicalLength());

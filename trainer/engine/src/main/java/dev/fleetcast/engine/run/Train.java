@@ -1,14 +1,11 @@
 package dev.fleetcast.engine.run;
 
 import dev.fleetcast.engine.Text;
-import dev.fleetcast.engine.Workers;
 import dev.fleetcast.engine.fleet.Heartbeat;
 import dev.fleetcast.engine.fleet.Supervisor;
+import dev.fleetcast.engine.panel.PanelReader;
 import dev.fleetcast.engine.shard.Chunk;
 import dev.fleetcast.engine.shard.Rank;
-import dev.fleetcast.engine.shard.ShardBuffer;
-import dev.fleetcast.engine.source.IdRange;
-import dev.fleetcast.engine.source.Projection;
 import dev.fleetcast.engine.source.ReadExpiredException;
 import dev.fleetcast.engine.store.ChunkMarker;
 import dev.fleetcast.engine.store.Manifest;
@@ -19,14 +16,9 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The second step: reads a run of chunks once, fits them on several threads, and commits each. */
 public final class Train {
-  private static final long MOST_BUFFERED_BYTES = 256L << 20;
-
   private final Ports ports;
   private final Progress progress;
   private final int threads;
-
-  /** Batches read and series fitted: what a heartbeat reports. */
-  private final AtomicLong steps = new AtomicLong();
 
   public Train(Ports ports, Progress progress, int threads) {
     this.ports = ports;
@@ -39,20 +31,22 @@ public final class Train {
    * run is committed, and does those of any peer that stalls.
    */
   public void run(Manifest manifest, Rank rank) {
+    new Prepare(ports, progress).learn(manifest, rank, threads);
+    PanelReader reader = new PanelReader(ports.source(), manifest, threads);
     RunFiles files = new RunFiles(ports.store(), manifest.runId());
     Duration patience = manifest.config().compute().patience();
     if (rank.index() > 0) {
       try (Heartbeat heartbeat =
-          new Heartbeat(ports.store(), files.heartbeatKey(rank), patience, steps::get)) {
+          new Heartbeat(ports.store(), files.heartbeatKey(rank), patience, reader::steps)) {
         heartbeat.during(
             () -> {
-              trainShare(manifest, files, rank);
+              trainShare(manifest, reader, files, rank);
               return true;
             });
       }
       return;
     }
-    trainShare(manifest, files, rank);
+    trainShare(manifest, reader, files, rank);
     if (rank.worldSize() > 1) {
       progress.note(
           Text.format(
@@ -66,17 +60,12 @@ public final class Train {
                     Text.format(
                         "Taking over %s from rank %d",
                         Text.count(chunks.size(), "chunk"), peer.index()));
-                train(manifest, chunks, "rank-0");
+                train(manifest, reader, chunks, "rank-0");
               });
     }
   }
 
-  /** The memory for rows that wait to be fitted. More go to disk. */
-  public static long bufferBytes() {
-    return Math.min(MOST_BUFFERED_BYTES, Runtime.getRuntime().maxMemory() / 4);
-  }
-
-  private void trainShare(Manifest manifest, RunFiles files, Rank rank) {
+  private void trainShare(Manifest manifest, PanelReader reader, RunFiles files, Rank rank) {
     List<Chunk> share = rank.share(manifest.chunks());
     List<Chunk> pending = files.pending(share);
     if (pending.size() < share.size()) {
@@ -86,43 +75,32 @@ public final class Train {
               share.size() - pending.size(), Text.count(share.size(), "chunk")));
     }
     if (!pending.isEmpty()) {
-      train(manifest, pending, "rank-" + rank.index());
+      train(manifest, reader, pending, "rank-" + rank.index());
     }
   }
 
   /** Nothing is committed until a read ends, so an expired one leaves the same chunks to do. */
-  private void train(Manifest manifest, List<Chunk> chunks, String workerId) {
+  private void train(Manifest manifest, PanelReader reader, List<Chunk> chunks, String workerId) {
+    RunFiles files = new RunFiles(ports.store(), manifest.runId());
+    long total = chunks.stream().mapToLong(Chunk::series).sum();
     ReadExpiredException.restarting(
         () -> {
-          readAndTrain(manifest, chunks, workerId);
+          AtomicLong trained = new AtomicLong();
+          try (ChunkTrainer trainer = new ChunkTrainer(manifest, ports, workerId)) {
+            reader.read(
+                chunks,
+                (chunk, series) -> {
+                  ChunkMarker marker = trainer.train(chunk, series);
+                  report(trained, chunk, total);
+                  return marker;
+                },
+                files::commit);
+          }
           return true;
         });
   }
 
-  private void readAndTrain(Manifest manifest, List<Chunk> chunks, String workerId) {
-    IdRange ids =
-        new IdRange(chunks.get(0).ids().first(), chunks.get(chunks.size() - 1).ids().last());
-    int valueColumns = Projection.of(manifest.config()).values().size();
-    Backlog backlog =
-        new Backlog(2 * threads, chunks.stream().mapToLong(Chunk::series).sum(), progress);
-    try (ChunkTrainer trainer =
-            new ChunkTrainer(manifest, ports, workerId, steps::incrementAndGet);
-        Workers<ChunkMarker> workers = new Workers<>(threads);
-        ShardBuffer shard =
-            new ShardBuffer(
-                chunks,
-                valueColumns,
-                bufferBytes(),
-                rows -> workers.submit(backlog.admit(rows.chunk(), () -> trainer.train(rows))))) {
-      ports
-          .source()
-          .read(manifest.snapshot(), ids, shard.andThen(batch -> steps.incrementAndGet()));
-      // Only now is it certain that no chunk has further rows, so commits wait until here.
-      shard.requireComplete();
-      RunFiles files = new RunFiles(ports.store(), manifest.runId());
-      for (int i = 0; i < chunks.size(); i++) {
-        files.commit(workers.next());
-      }
-    }
+  private synchronized void report(AtomicLong trained, Chunk chunk, long total) {
+    progress.trained(trained.addAndGet(chunk.series()), total);
   }
 }

@@ -166,7 +166,8 @@ public final class RunFiles {
 
   /** Goes in an order that never leaves a record naming what is gone, and that can be repeated. */
   public void delete() {
-    for (String record : List.of("plans/", "chunks/", "drafts/", "parts/", "heartbeats/")) {
+    for (String record :
+        List.of("plans/", "chunks/", "drafts/", "parts/", "fleet/", "heartbeats/")) {
       store.delete(folder + record);
     }
     for (String key : store.list("keys/")) {
@@ -202,6 +203,15 @@ public final class RunFiles {
         + "-"
         + attempt
         + ".parquet";
+  }
+
+  String fleetFolder() {
+    return folder + "fleet/";
+  }
+
+  /** Where the workers settle who makes the {@link Artefacts}. */
+  public String fleetClaimFolder() {
+    return folder + "claims/";
   }
 
   public String heartbeatKey(Rank rank) {

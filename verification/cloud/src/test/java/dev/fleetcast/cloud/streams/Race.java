@@ -11,7 +11,7 @@ import dev.fleetcast.doubles.Clients;
 import dev.fleetcast.engine.Workers;
 import dev.fleetcast.engine.config.ConfigSource;
 import dev.fleetcast.engine.config.RunConfig;
-import dev.fleetcast.engine.run.Train;
+import dev.fleetcast.engine.panel.PanelReader;
 import dev.fleetcast.engine.shard.Chunk;
 import dev.fleetcast.engine.shard.ChunkPlanner;
 import dev.fleetcast.engine.shard.SeriesRows;
@@ -82,7 +82,7 @@ public final class Race {
             new ShardBuffer(
                 chunks,
                 1,
-                Train.bufferBytes(),
+                PanelReader.bufferBytes(),
                 chunk ->
                     workers.submit(
                         () -> chunk.drain().stream().mapToLong(SeriesRows::size).sum()))) {

@@ -1,6 +1,5 @@
-package dev.fleetcast.engine.run;
+package dev.fleetcast.engine.panel;
 
-import dev.fleetcast.engine.shard.Chunk;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -18,18 +17,13 @@ final class Backlog {
 
   private final long pacedUntil = System.nanoTime() + PACED.toNanos();
   private final Semaphore room;
-  private final long totalSeries;
-  private final Progress progress;
-  private long trainedSeries;
 
-  Backlog(int chunks, long totalSeries, Progress progress) {
+  Backlog(int chunks) {
     this.room = new Semaphore(chunks);
-    this.totalSeries = totalSeries;
-    this.progress = progress;
   }
 
   /** Waits for room, and returns the training as a task that frees it. */
-  <T> Callable<T> admit(Chunk chunk, Supplier<T> training) {
+  <T> Callable<T> admit(Supplier<T> training) {
     try {
       room.tryAcquire(pacedUntil - System.nanoTime(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException e) {
@@ -38,17 +32,10 @@ final class Backlog {
     }
     return () -> {
       try {
-        T result = training.get();
-        report(chunk);
-        return result;
+        return training.get();
       } finally {
         room.release();
       }
     };
-  }
-
-  private synchronized void report(Chunk chunk) {
-    trainedSeries += chunk.series();
-    progress.trained(trainedSeries, totalSeries);
   }
 }

@@ -1,0 +1,50 @@
+package dev.fleetcast.engine.store;
+
+import dev.fleetcast.engine.Binary;
+import dev.fleetcast.engine.RunException;
+import java.util.function.Supplier;
+import tools.jackson.core.JacksonException;
+
+/** What a run has made from its whole fleet, for every rank to use. Each is written once. */
+public final class Artefacts {
+  private final RunStore store;
+  private final String folder;
+
+  public Artefacts(RunStore store, String runId) {
+    this.store = store;
+    folder = new RunFiles(store, runId).fleetFolder();
+  }
+
+  public boolean has(String name) {
+    return store.list(folder).contains(key(name));
+  }
+
+  /** Stores a record, unless another worker has stored its own, which is the same. */
+  public void put(String name, Object value) {
+    store.createIfAbsent(key(name), Binary.write(value));
+  }
+
+  /** The stored record, made now if no worker has made it. */
+  public <T> T ensure(String name, Class<T> type, Supplier<T> make) {
+    if (!has(name)) {
+      put(name, make.get());
+    }
+    return get(name, type);
+  }
+
+  public <T> T get(String name, Class<T> type) {
+    String where = key(name) + " in " + store.location();
+    String fix = ". Run again under another run_name.";
+    byte[] bytes =
+        store.read(key(name)).orElseThrow(() -> new RunException(where + " is missing" + fix));
+    try {
+      return Binary.read(bytes, type);
+    } catch (JacksonException e) {
+      throw new RunException(where + " is damaged: " + e.getOriginalMessage() + fix, e);
+    }
+  }
+
+  private String key(String name) {
+    return folder + name + ".cbor";
+  }
+}
