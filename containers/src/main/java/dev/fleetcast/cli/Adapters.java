@@ -3,6 +3,7 @@ package dev.fleetcast.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fleetcast.automl.Branch;
+import dev.fleetcast.automl.CloudWork;
 import dev.fleetcast.bigquery.BigQueryRegistry;
 import dev.fleetcast.bigquery.BigQuerySource;
 import dev.fleetcast.bigquery.BucketStore;
@@ -13,7 +14,9 @@ import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.config.TableName;
 import dev.fleetcast.engine.registry.Registry;
 import dev.fleetcast.engine.run.Build;
+import dev.fleetcast.engine.run.Progress;
 import dev.fleetcast.engine.source.PanelSource;
+import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.store.RunStore;
 import dev.fleetcast.local.DuckDb;
 import dev.fleetcast.local.FileSource;
@@ -73,6 +76,12 @@ final class Adapters implements AutoCloseable {
     return isInCloud()
         ? new BigQueryRegistry(clients(cloud), InstantSource.system())
         : new LocalRegistry(duck, Path.of(location(), "registry"));
+  }
+
+  /** For a run with cloud models. {@code parent} is the job or pipeline run that we are part of. */
+  CloudWork cloudWork(Manifest run, Progress progress, @Nullable String parent) {
+    CloudConfig cloud = run.config().cloud();
+    return new CloudWork(run, clients(cloud), store(cloud), progress, parent);
   }
 
   /** The flags that lead {@code query} to this registry, each after a space. */

@@ -6,8 +6,10 @@ import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.ConfigSource;
 import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.operations.BranchCleanup;
 import dev.fleetcast.engine.operations.Cleanup;
 import dev.fleetcast.engine.registry.Registry;
+import dev.fleetcast.engine.run.Progress;
 import dev.fleetcast.engine.run.RunFailure;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.store.RunFiles;
@@ -18,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,8 +56,13 @@ final class CleanupCommand implements Runnable {
 
   @Option(
       names = "--cancel-jobs",
-      description = "Also cancels any Vertex AI job that still works under --run-key.")
+      description = "Takes the run of --run-key as ended, and cancels its jobs that still work.")
   boolean cancelJobs;
+
+  @Option(
+      names = "--abandon",
+      description = "Gives up the cloud models of --run-key's run, with what was paid for them.")
+  boolean abandon;
 
   @Option(names = "--dry-run", description = "Lists what would be removed.")
   boolean dryRun;
@@ -64,29 +72,50 @@ final class CleanupCommand implements Runnable {
     ConfigSource given = options.read();
     try (DuckDb duck = new DuckDb(1);
         Adapters adapters = new Adapters(duck, given.cloud(), store.location)) {
-      int removed = 0;
-      for (RunConfig job : jobs(given, adapters)) {
+      Collection<RunConfig> jobs = jobs(given, adapters);
+      Manifest named = runKey == null ? null : RunFiles.find(adapters.store(), runKey).orElse(null);
+      Function<Manifest, RunConfig> settings =
+          run -> given.describesJob() ? run.config() : given.over(run.config());
+      Progress progress = new ProgressLines(spec.commandLine().getErr());
+      BranchCleanup branches =
+          new BranchCleanup(
+              adapters.store(),
+              run -> adapters.cloudWork(run.workedAs(settings.apply(run)), progress, null),
+              named != null && (cancelJobs || abandon) ? named.runId() : null,
+              Times.now());
+      int removed = abandon ? remove(branches.abandon(require(named, adapters))) : 0;
+      for (RunConfig job : jobs) {
         Cleanup cleanup =
             new Cleanup(
-                adapters.store(),
                 adapters.registry(job.cloud()),
-                run ->
-                    adapters
-                        .source(given.describesJob() ? run.config() : given.over(run.config()))
-                        .release(run.snapshot()),
-                Times.now());
-        for (Cleanup.Removal removal : cleanup.plan(job)) {
-          if (!dryRun) {
-            removal.action().run();
-          }
-          say((dryRun ? "Would remove " : "Removed ") + removal.description());
-          removed++;
-        }
+                run -> adapters.source(settings.apply(run)).release(run.snapshot()),
+                branches);
+        removed += remove(cleanup.plan(job));
       }
       if (removed == 0) {
         say("Nothing to remove");
       }
     }
+  }
+
+  private int remove(List<Cleanup.Removal> removals) {
+    for (Cleanup.Removal removal : removals) {
+      if (!dryRun) {
+        removal.action().run();
+      }
+      say((dryRun ? "Would remove " : "Removed ") + removal.description());
+    }
+    return removals.size();
+  }
+
+  private static Manifest require(@Nullable Manifest named, Adapters adapters) {
+    if (named == null) {
+      throw new InputException(
+          "--abandon needs a run in "
+              + adapters.store().location()
+              + ". Give its id as --run-key, and its config or --store.");
+    }
+    return named;
   }
 
   /** The configs whose retention settings apply: the one given, or else those that runs stored. */

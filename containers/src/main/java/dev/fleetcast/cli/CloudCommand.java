@@ -1,7 +1,10 @@
 package dev.fleetcast.cli;
 
+import dev.fleetcast.automl.Branches;
 import dev.fleetcast.bigquery.GoogleCloud;
 import dev.fleetcast.engine.config.CloudConfig;
+import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.plan.PanelSize;
 import dev.fleetcast.pipeline.Deployment;
 import dev.fleetcast.pipeline.vertex.Vertex;
 import dev.fleetcast.pipeline.vertex.VertexRun;
@@ -52,6 +55,12 @@ abstract class CloudCommand implements Runnable {
   /** The config, ready for the cloud. Says so if its runs will not count. */
   Deployment deployment() {
     Deployment deployment = Deployment.of(config.read());
+    RunConfig settings = deployment.config();
+    Branches.check(settings);
+    // The table is not read here, so this is the least that the run can cost.
+    Branches.quotes(settings, new PanelSize(1, 1, 1))
+        .excess(settings.compute())
+        .ifPresent(excess -> err().println("Warning: prepare will refuse this run. " + excess));
     if (deployment.trial()) {
       err()
           .println(

@@ -27,6 +27,7 @@ public final class Main {
           RunCommand.class,
           PrepareCommand.class,
           TrainCommand.class,
+          BranchCommand.class,
           PublishCommand.class,
           PlanCommand.class,
           QueryCommand.class,

@@ -2,7 +2,7 @@ package dev.fleetcast.cli;
 
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.config.ConfigSchema;
-import dev.fleetcast.models.catalog.Models;
+import dev.fleetcast.engine.config.ModelCatalog;
 import java.io.PrintWriter;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -21,7 +21,7 @@ final class ModelsCommand implements Runnable {
   @Override
   public void run() {
     PrintWriter out = spec.commandLine().getOut();
-    for (Models.Entry model : Models.all()) {
+    for (ModelCatalog.Entry model : ModelCatalog.all()) {
       out.println(model.name() + ": " + model.description());
       for (Map.Entry<String, JsonNode> entry :
           ConfigSchema.of(model.defaults()).path("properties").properties()) {

@@ -1,5 +1,6 @@
 package dev.fleetcast.cli;
 
+import dev.fleetcast.automl.Branches;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.plan.Planner;
 import dev.fleetcast.local.DuckDb;
@@ -32,6 +33,7 @@ final class PlanCommand implements Runnable {
     int threads = Runtime.getRuntime().availableProcessors();
     PrintWriter out = spec.commandLine().getOut();
     RunConfig config = options.read().resolve();
+    Branches.check(config);
     try (DuckDb duck = new DuckDb(threads);
         Adapters adapters = new Adapters(duck, config.cloud(), null)) {
       Planner planner =
@@ -39,6 +41,7 @@ final class PlanCommand implements Runnable {
               config,
               adapters.source(config),
               threads,
+              size -> Branches.quotes(config, size),
               (topic, text) -> out.println(StringUtils.rightPad(topic, 10) + text));
       if (feasibility) {
         planner.planWithFeasibility();

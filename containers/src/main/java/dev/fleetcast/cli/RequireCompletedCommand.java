@@ -22,7 +22,7 @@ final class RequireCompletedCommand implements Runnable {
     if (status != RunStatus.COMPLETED) {
       throw new RunException(
           Text.format(
-              "Run %s is published, but %s: some series got no forecast. forecast_metadata gives the reason for each.",
+              "Run %s is published, but %s: some series or cloud models gave no forecast. forecast_metadata gives the reason for each.",
               runId, status));
     }
   }

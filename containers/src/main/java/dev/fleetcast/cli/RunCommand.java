@@ -1,5 +1,6 @@
 package dev.fleetcast.cli;
 
+import dev.fleetcast.engine.fleet.Placement;
 import dev.fleetcast.engine.shard.Rank;
 import dev.fleetcast.engine.store.Manifest;
 import picocli.CommandLine.Command;
@@ -15,7 +16,14 @@ final class RunCommand extends StepCommand {
   void run(Session session) {
     Rank rank = ranks.resolve(session.config());
     Manifest manifest = session.prepare(rank);
-    session.train(manifest, rank);
+    if (rank.index() > 0 || session.cloudModels().isEmpty()) {
+      session.train(manifest, rank);
+    } else {
+      String job = new Placement(System.getenv()).jobId().orElse(null);
+      SessionBranches branches = session.branches(manifest, job);
+      branches.runBeside(
+          session.cloudModels(), () -> session.train(manifest, rank), branches::cleanUp);
+    }
     if (rank.index() == 0) {
       session.publish(manifest);
     }

@@ -1,8 +1,10 @@
 package dev.fleetcast.cli;
 
+import dev.fleetcast.automl.Branches;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.branch.BranchLog;
 import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.ConfigSource;
 import dev.fleetcast.engine.config.DataConfig;
@@ -10,6 +12,7 @@ import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.config.TableName;
 import dev.fleetcast.engine.fleet.Placement;
 import dev.fleetcast.engine.operations.Freshness;
+import dev.fleetcast.engine.operations.PaidRuns;
 import dev.fleetcast.engine.operations.RunHistory;
 import dev.fleetcast.engine.registry.PartWriter;
 import dev.fleetcast.engine.registry.Table;
@@ -41,6 +44,8 @@ final class Session {
   private final StepCommand options;
   private final long startedAt = Times.now();
   private final DuckDb duck;
+  private final Adapters adapters;
+  private final List<String> cloudModels;
   private final String queryFlags;
   private final PrintWriter out;
   private final Progress progress;
@@ -53,6 +58,7 @@ final class Session {
 
     this.options = options;
     this.duck = duck;
+    this.adapters = adapters;
     out = options.spec.commandLine().getOut();
     progress = new ProgressLines(options.spec.commandLine().getErr());
     if (options.resume != null && options.runKey != null) {
@@ -62,6 +68,10 @@ final class Session {
         options.resume == null
             ? request(config, options.runKey, adapters.store())
             : resumed(config, options.resume, adapters.store());
+    cloudModels = List.copyOf(request.config().cloudModels().keySet());
+    if (!cloudModels.isEmpty()) {
+      Branches.check(request.config());
+    }
     RunStore store = adapters.store(request.config().cloud());
     queryFlags = adapters.queryFlags(request.config().cloud());
     PanelSource source = adapters.source(request.config());
@@ -112,11 +122,25 @@ final class Session {
   }
 
   Manifest prepare(Rank rank) {
+    if (!cloudModels.isEmpty()) {
+      PaidRuns earlier = new PaidRuns(ports.store(), ports.registry());
+      if (options.scheduled) {
+        earlier.requireNoneUnpublished(request);
+      } else {
+        earlier.requireNoneUnfinished(request);
+      }
+    }
     Prepare prepare = new Prepare(ports, progress);
     Manifest manifest = prepare.ensure(request, rank);
     progress.note(manifest.profile().describe());
     if (options.scheduled && rank.index() == 0) {
       recordingFailure(manifest, () -> requireFresh(manifest));
+    }
+    if (!cloudModels.isEmpty() && rank.index() == 0) {
+      if (options.resume != null) {
+        new BranchLog(ports.store(), manifest.runId()).noteResume();
+      }
+      recordingFailure(manifest, adapters.cloudWork(manifest, progress, null)::admit);
     }
     recordingFailure(manifest, () -> prepare.learn(manifest, rank, options.threads));
     return manifest;
@@ -141,6 +165,17 @@ final class Session {
         manifest, () -> new Train(ports, progress, options.threads).run(manifest, rank));
   }
 
+  /** The run's models that a cloud service fits. */
+  List<String> cloudModels() {
+    return cloudModels;
+  }
+
+  /** {@code parent} is the id of the job or pipeline run that this process is part of. */
+  SessionBranches branches(Manifest manifest, @Nullable String parent) {
+    return new SessionBranches(
+        manifest, adapters.cloudWork(manifest, progress, parent), ports.store(), progress);
+  }
+
   void publish(Manifest manifest) {
     publish(manifest, null);
   }
@@ -156,7 +191,7 @@ final class Session {
             output.writeParts(duck, ports.store(), run.plan().of(Table.FORECAST_PREDICTIONS));
           }
           StringWriter summary = new StringWriter();
-          new Summary(run, isServed(manifest), new PrintWriter(summary))
+          new Summary(run, isServed(manifest.publishedAs(run.runId())), new PrintWriter(summary))
               .print(ports.registry().location(), queryFlags, output);
           out.print(summary);
           if (page != null) {

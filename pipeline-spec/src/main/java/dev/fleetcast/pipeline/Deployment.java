@@ -48,6 +48,13 @@ public record Deployment(RunConfig config, boolean trial) {
     }
     Place.of(cloud).checkKey(cloud.kmsKey());
     Machine.of(config.compute());
+    String templates = config.compute().automlTemplates();
+    if (templates != null && !templates.startsWith("gs://")) {
+      throw new InputException(
+          Text.format(
+              "compute.automl_templates is %s, a folder that a job in the cloud cannot read. Copy it to a bucket and give its gs:// address, or leave it unset.",
+              Text.quote(templates)));
+    }
   }
 
   public static Deployment of(ConfigSource source) {

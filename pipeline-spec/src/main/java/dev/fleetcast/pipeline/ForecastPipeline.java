@@ -20,8 +20,16 @@ import java.util.Map;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The pipeline of one config: prepare, train and publish, then cleanup whatever happened. */
+/**
+ * The pipeline of one config: prepare, train beside any cloud models, publish, and always cleanup.
+ */
 public final class ForecastPipeline {
+  /** The release of google-cloud-pipeline-components that our requests are checked against. */
+  public static final String COMPONENTS_VERSION = "2.22.0";
+
+  public static final String COMPONENTS_IMAGE =
+      "gcr.io/ml-pipeline/google-cloud-pipeline-components:" + COMPONENTS_VERSION;
+
   private static final Parameter AS_OF =
       new Parameter(
           "as_of",
@@ -105,6 +113,14 @@ public final class ForecastPipeline {
     Task train = train().after(prepare);
     Task publish = publish().after(train);
     List<Task> steps = new ArrayList<>(List.of(prepare, train, publish));
+    List<Task> branches =
+        new BranchTasks(deployment.config(), (name, flags) -> step(name, "branch", flags)).groups();
+    if (!branches.isEmpty()) {
+      Task cloudModels = Task.group("cloud-models", branches).after(prepare);
+      Task ended = awaitCloudModels(cloudModels);
+      publish.after(ended);
+      steps.addAll(List.of(cloudModels, ended));
+    }
     if (!recipients.isEmpty()) {
       steps.add(requireCompleted(publish));
     }
@@ -137,9 +153,21 @@ public final class ForecastPipeline {
   }
 
   private Task train() {
-    Task train =
-        step("train", "launch", List.of("--pipeline=" + RunPlaceholders.JOB_RESOURCE_NAME));
+    List<String> flags =
+        new ArrayList<>(List.of("--pipeline=" + RunPlaceholders.JOB_RESOURCE_NAME));
+    deployment.config().cloudModels().keySet().forEach(model -> flags.add("--has-branch=" + model));
+    Task train = step("train", "launch", flags);
     return trainsInTask(deployment.config().compute()) ? train.needs(8, 32) : train;
+  }
+
+  /**
+   * Does nothing, and succeeds however the branches ended. A task has one rule for all that it
+   * waits for, and publish must follow a failed branch but not a failed train.
+   */
+  private Task awaitCloudModels(Task cloudModels) {
+    Task.Container nothing =
+        new Task.Container(deployment.image(), List.of(), List.of("--version"));
+    return Task.of("await-cloud-models", nothing).afterAnyOutcomeOf(cloudModels).retries(RETRIES);
   }
 
   private Task publish() {
@@ -167,7 +195,7 @@ public final class ForecastPipeline {
   private static Task email(Task forecast, List<String> recipients) {
     Task.Container google =
         new Task.Container(
-            "gcr.io/ml-pipeline/google-cloud-pipeline-components:2.22.0",
+            COMPONENTS_IMAGE,
             List.of(
                 "python3",
                 "-u",

@@ -47,8 +47,8 @@ public final class RunPage {
 
   /** Shows a run, with the summary that the command line prints for it. */
   public void show(Published run, String summary, RunStore store) {
-    String runId = run.manifest().runId();
-    RunFiles files = new RunFiles(store, runId);
+    String runId = run.runId();
+    RunFiles files = new RunFiles(store, run.manifest().runId());
     outputs.set(RUN_ID, runId);
     outputs.set(STATUS, run.status().name());
 

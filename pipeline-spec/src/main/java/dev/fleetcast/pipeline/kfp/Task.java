@@ -92,6 +92,11 @@ public final class Task {
   /** Runs once the group has succeeded or failed, and is told which. A cancelled run skips it. */
   public Task onExitOf(Task group, Parameter finalStatus) {
     inputs.put(finalStatus, new Argument.FinalStatus(group.name));
+    return afterAnyOutcomeOf(group);
+  }
+
+  /** Runs once the group has ended, however. This must be all that the task waits for. */
+  public Task afterAnyOutcomeOf(Task group) {
     runsAfterFailure = true;
     return after(group);
   }

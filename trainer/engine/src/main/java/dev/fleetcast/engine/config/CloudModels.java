@@ -8,6 +8,17 @@ public final class CloudModels {
 
   /** Every such model, in the order to list them. */
   public static List<ModelCatalog.Entry> all() {
-    return List.of();
+    return List.of(
+        automl("vertex_l2l", "an architecture search"),
+        automl("vertex_tide", "a dense encoder (TiDE)"),
+        automl("vertex_tft", "a temporal fusion transformer"),
+        automl("vertex_seq2seq", "a sequence-to-sequence network"));
+  }
+
+  private static ModelCatalog.Entry automl(String name, String method) {
+    return new ModelCatalog.Entry(
+        name,
+        "Vertex AI trains " + method + " on all series. Takes hours, and is billed.",
+        AutoMlSettings.DEFAULTS);
   }
 }

@@ -1,11 +1,13 @@
 package dev.fleetcast.engine.config;
 
+import dev.fleetcast.engine.Json;
 import dev.fleetcast.models.Description;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code compute} section: how the work is spread. It is no part of a run's id. */
+/** The {@code compute} section: how the work is spread. Only automl_mode changes a forecast. */
 public record ComputeConfig(
     @Description("Where submit starts a run. The run command always works here.")
         JobRuntime runtime,
@@ -60,6 +62,13 @@ public record ComputeConfig(
   /** A service that runs jobs. */
   public enum JobRuntime {
     VERTEX
+  }
+
+  /** The defaults, but for what changes a forecast. */
+  ComputeConfig results() {
+    return automlMode == DEFAULTS.automlMode
+        ? DEFAULTS
+        : Binder.bind(DEFAULTS, Json.MAPPER.valueToTree(Map.of("automl_mode", automlMode)), "");
   }
 
   /** How long a worker waits for another's progress. */

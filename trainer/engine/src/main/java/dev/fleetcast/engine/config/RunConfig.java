@@ -71,7 +71,7 @@ public record RunConfig(
         output,
         maxFailedShare,
         seed,
-        DEFAULTS.compute,
+        compute.results(),
         DEFAULTS.cloud,
         DEFAULTS.operations);
   }

@@ -50,7 +50,8 @@ public record TableName(String project, String dataset, String table) {
             + " is neither a file nor a whole table name. Write project.dataset.table, or set cloud.project and cloud.dataset.");
   }
 
-  String uri() {
+  /** As a resolved config and Vertex AI spell it. */
+  public String uri() {
     return SCHEME + this;
   }
 

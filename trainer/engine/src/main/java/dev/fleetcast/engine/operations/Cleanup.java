@@ -17,11 +17,12 @@ import java.util.function.Consumer;
 /** Removes what runs no longer need. It skips live runs, and can be stopped or repeated. */
 public final class Cleanup {
   /** A run that was started or resumed this recently may still be working. */
-  private static final long LIVE_MICROS = Times.DAY;
+  static final long LIVE_MICROS = Times.DAY;
 
   private final RunStore store;
   private final Registry registry;
   private final Consumer<Manifest> copyRemover;
+  private final BranchCleanup branches;
   private final long now;
 
   /** One removal, described so that a dry run can list it. */
@@ -31,13 +32,14 @@ public final class Cleanup {
    * Looks at nothing yet.
    *
    * @param copyRemover drops the copy of the source that a run has
-   * @param now in microseconds
+   * @param branches gives the store and the time too
    */
-  public Cleanup(RunStore store, Registry registry, Consumer<Manifest> copyRemover, long now) {
-    this.store = store;
+  public Cleanup(Registry registry, Consumer<Manifest> copyRemover, BranchCleanup branches) {
+    this.store = branches.store();
+    this.branches = branches;
     this.registry = registry;
     this.copyRemover = copyRemover;
-    this.now = now;
+    this.now = branches.now();
   }
 
   /** What should go of one run name's runs, under that job's retention settings. */
@@ -53,6 +55,7 @@ public final class Cleanup {
       if (manifest.config().runName().equals(job.runName())) {
         Optional<RunHistory.Run> run =
             published.stream().filter(each -> each.id().equals(manifest.runId())).findAny();
+        removals.addAll(branches.plan(manifest));
         removals.addAll(
             run.isPresent() ? ofPublished(manifest, run.get(), rules) : ofUnpublished(manifest));
       }
@@ -67,16 +70,18 @@ public final class Cleanup {
   }
 
   private List<Removal> ofPublished(Manifest manifest, RunHistory.Run run, OperationsConfig rules) {
+    if (branches.needs(manifest)) {
+      return List.of();
+    }
     List<Removal> removals = new ArrayList<>(copyOf(manifest));
     if (isOlder(run, rules.keepPartsDays()) && !isLive(manifest)) {
-      removals.add(
-          new Removal("the working files of " + run.id(), new RunFiles(store, run.id())::delete));
+      removals.add(new Removal("the working files of " + run.id(), () -> deleteFiles(run.id())));
     }
     return removals;
   }
 
   private List<Removal> ofUnpublished(Manifest manifest) {
-    if (now <= manifest.resumeDeadline() || isLive(manifest)) {
+    if (now <= manifest.resumeDeadline() || isLive(manifest) || branches.isWorking(manifest)) {
       return List.of();
     }
     List<Removal> removals = new ArrayList<>(copyOf(manifest));
@@ -87,7 +92,7 @@ public final class Cleanup {
               // A cancelled pipeline runs no exit handler, so its run would stay RUNNING for ever.
               RunFailure.recordUnlessEnded(
                   registry, manifest, "It was not finished by its resume deadline.");
-              new RunFiles(store, manifest.runId()).delete();
+              deleteFiles(manifest.runId());
             }));
     return removals;
   }
@@ -112,8 +117,14 @@ public final class Cleanup {
     files.retireId();
     history.record(runId, Decision.WITHDRAWN);
     registry.deleteParts(runId);
-    files.delete();
+    deleteFiles(runId);
     history.record(runId, Decision.DELETED);
+  }
+
+  private void deleteFiles(String runId) {
+    RunFiles files = new RunFiles(store, runId);
+    files.manifest().ifPresent(branches::closeAll);
+    files.delete();
   }
 
   private boolean isOlder(RunHistory.Run run, int days) {

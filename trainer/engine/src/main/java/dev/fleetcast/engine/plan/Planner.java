@@ -3,6 +3,7 @@ package dev.fleetcast.engine.plan;
 import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.backtest.FoldPlan;
+import dev.fleetcast.engine.config.AutoMlSettings;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.grid.FutureRows;
 import dev.fleetcast.engine.grid.Profile;
@@ -11,25 +12,34 @@ import dev.fleetcast.engine.source.PanelSource;
 import dev.fleetcast.engine.source.SourceFacts;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Says what a run would do and roughly what it would cost. It writes nothing. */
 public final class Planner {
   private final RunConfig config;
   private final PanelSource source;
   private final int threads;
+  private final Function<PanelSize, Quotes> quotes;
   private final BiConsumer<String, String> line;
 
   /** Reports to {@code line}, as a topic and its text. */
   public Planner(
-      RunConfig config, PanelSource source, int threads, BiConsumer<String, String> line) {
+      RunConfig config,
+      PanelSource source,
+      int threads,
+      Function<PanelSize, Quotes> quotes,
+      BiConsumer<String, String> line) {
     this.config = config;
     this.source = source;
     this.threads = threads;
+    this.quotes = quotes;
     this.line = line;
   }
 
@@ -50,7 +60,7 @@ public final class Planner {
             + ", "
             + Text.count(config.data().horizon(), "period")
             + " ahead");
-    line.accept("Families", "statistical: " + String.join(", ", config.models()));
+    line.accept("Families", families());
     line.accept(
         "Workers",
         Text.format(
@@ -63,7 +73,50 @@ public final class Planner {
           "Source",
           "cannot be reached, so there is no estimate. "
               + StringUtils.normalizeSpace(unreachable.getMessage()));
+      reportQuotes(null);
     }
+  }
+
+  private String families() {
+    Map<String, Object> cloud = config.cloudModels();
+    return config.models().stream()
+        .collect(
+            Collectors.groupingBy(
+                model ->
+                    cloud.get(model) instanceof AutoMlSettings
+                        ? "automl"
+                        : cloud.containsKey(model) ? "native" : "statistical",
+                LinkedHashMap::new,
+                Collectors.joining(", ")))
+        .entrySet()
+        .stream()
+        .map(family -> family.getKey() + ": " + family.getValue())
+        .collect(Collectors.joining("; "));
+  }
+
+  /** Without a size, the least that the cloud models can cost. */
+  private void reportQuotes(@Nullable PanelSize size) {
+    Quotes all = quotes.apply(size == null ? new PanelSize(1, 1, 1) : size);
+    if (all.byModel().isEmpty()) {
+      return;
+    }
+    line.accept(
+        "Cloud",
+        Text.format(
+            "%s more%s; compute.budget_usd is $%,.2f",
+            all.describe(),
+            size == null ? " for the smallest panel" : "",
+            config.compute().budgetUsd()));
+    all.byModel()
+        .forEach(
+            (model, quote) ->
+                line.accept(
+                    "",
+                    Text.format(
+                        "%s: %s, assuming %s",
+                        model, new Quotes(Map.of(model, quote)).describe(), quote.prices())));
+    all.excess(config.compute())
+        .ifPresent(excess -> line.accept("Warning", "prepare will refuse this run. " + excess));
   }
 
   private void reportSource(boolean feasibility) {
@@ -108,6 +161,7 @@ public final class Planner {
           "Panel",
           "of unknown size; --feasibility counts it with one query"
               + (facts.bytes() == null ? "" : " of " + bytes(facts.bytes())));
+      reportQuotes(null);
     }
   }
 
@@ -134,6 +188,7 @@ public final class Planner {
                 "about $%,.2f, assuming %s",
                 Math.ceil(100 * estimate.dollars()) / 100, Estimate.PRICES)
             : "nothing is billed for files");
+    reportQuotes(size);
   }
 
   private void reportFeasibility(PanelScan scan, Profile profile) {

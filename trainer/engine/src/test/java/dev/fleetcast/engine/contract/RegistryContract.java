@@ -2,11 +2,13 @@ package dev.fleetcast.engine.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.ConfigSource;
+import dev.fleetcast.engine.operations.BranchCleanup;
 import dev.fleetcast.engine.operations.Cleanup;
 import dev.fleetcast.engine.operations.Decision;
 import dev.fleetcast.engine.operations.RunHistory;
@@ -171,7 +173,14 @@ public abstract class RegistryContract {
 
   private List<String> cleanUp(int daysLater, Manifest job) {
     Cleanup cleanup =
-        new Cleanup(store(), registry(), run -> {}, Times.now() + daysLater * Times.DAY);
+        new Cleanup(
+            registry(),
+            run -> {},
+            new BranchCleanup(
+                store(),
+                run -> fail("It has no cloud model"),
+                null,
+                Times.now() + daysLater * Times.DAY));
     List<Cleanup.Removal> removals = cleanup.plan(job.config());
     removals.forEach(removal -> removal.action().run());
     assertThat(cleanup.plan(job.config())).isEmpty();
