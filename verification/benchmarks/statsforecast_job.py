@@ -10,10 +10,11 @@ import pandas as pd
 from statsforecast import StatsForecast, models
 
 
-def main(source: str, output: str, horizon: str, model: str, arguments: str) -> None:
+def main(source: str, output: str, horizon: str, model: str, arguments: str, level: str) -> None:
     panel = pd.read_parquet(source).astype({"ds": "datetime64[ns]"})
     engine = StatsForecast([getattr(models, model)(**json.loads(arguments))], freq="MS")
-    engine.forecast(df=panel, h=int(horizon), level=[80], id_col="ts_id").to_parquet(output)
+    result = engine.forecast(df=panel, h=int(horizon), level=json.loads(level), id_col="ts_id")
+    result.to_parquet(output)
 
 
 if __name__ == "__main__":

@@ -10,11 +10,12 @@
   </parent>
 
   <artifactId>fleetcast-kernel-benchmarks</artifactId>
-  <description>JMH benchmarks of the models. Every build compiles them; -Pjmh runs them.</description>
+  <description>Benchmarks of the models. Every build compiles them; -Pjmh and -Pcosts run them.</description>
 
   <properties>
     <jmh.version>1.37</jmh.version>
     <jmh.args/>
+    <costs.models/>
   </properties>
 
   <dependencies>
@@ -30,7 +31,44 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>exec</goal>
+              </goals>
+            </execution>
+          </executions>
+          <configuration>
+            <executable>${java.home}/bin/java</executable>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
+
   <profiles>
+    <profile>
+      <id>costs</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <configuration>
+              <commandlineArgs>@../../containers/jvm.options -cp %classpath dev.fleetcast.kernels.Costs ${costs.models}</commandlineArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>jmh</id>
       <build>
@@ -50,19 +88,9 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <commandlineArgs>--add-modules=jdk.incubator.vector -cp %classpath org.openjdk.jmh.Main ${jmh.args}</commandlineArgs>
-                </configuration>
-              </execution>
-            </executions>
+            <configuration>
+              <commandlineArgs>--add-modules=jdk.incubator.vector -cp %classpath org.openjdk.jmh.Main ${jmh.args}</commandlineArgs>
+            </configuration>
           </plugin>
         </plugins>
         <!-- Apart from the plain build's classes, which lack JMH's generated ones. -->

@@ -1,8 +1,8 @@
 """Checks the inputs, then runs the chosen benchmarks."""
 
 from bench import accuracy, cli, machine, speed
-from bench.models import PEERS
-from bench.panels import PUBLIC_PANELS, public_path
+from bench.models import COMPARISONS
+from bench.panels import public_path
 from bench.product import Fleetcast
 
 
@@ -12,9 +12,11 @@ def main() -> None:
     scoring, timing = args.benchmark != "speed", args.benchmark != "accuracy"
 
     for model in args.models:
-        if model not in PEERS:
-            parser.error(f"no peer is known for {model!r}; choose from {', '.join(PEERS)}")
-    panels = list(PUBLIC_PANELS) if scoring else [speed.MONTHLY_SOURCE]
+        if model not in COMPARISONS:
+            parser.error(f"no peer is known for {model!r}; choose from {', '.join(COMPARISONS)}")
+    panels = [speed.MONTHLY_SOURCE] if timing else []
+    if scoring:
+        panels += [name for m in args.models for table in COMPARISONS[m] for name in table.panels]
     for path in [*(public_path(args.data, name) for name in panels), args.daily, args.fleetcast]:
         if path is not None and not path.is_file():
             parser.error(f"{path} is not a file")
@@ -26,8 +28,12 @@ def main() -> None:
     if scoring:
         accuracy.run(fleetcast, args.models, args.data, work)
     if timing:
-        benchmark = speed.SpeedBenchmark(fleetcast, args.models, work, args.peer_seconds)
-        benchmark.run(args.data, args.daily)
+        benchmark = speed.SpeedBenchmark(
+            fleetcast, args.models, work, args.peer_seconds, args.repeats
+        )
+        benchmark.time_panels(args.data, args.daily, args.shrink)
+        if not args.no_cold_start:
+            benchmark.time_small_job(args.data)
 
 
 if __name__ == "__main__":

@@ -6,16 +6,27 @@ from pathlib import Path
 from bench import paths
 
 _DESCRIPTION = """\
-Times and scores Fleetcast beside statsforecast and anofox-forecast, and prints Markdown.
+Times and scores Fleetcast beside statsforecast, anofox-forecast and prophet, and prints Markdown.
 
-  accuracy  MASE and 80% coverage on the last rows of each series of five public panels.
-            The first run takes minutes; the peers' forecasts are then kept in the work folder.
+  accuracy  MASE and 80% coverage on the last rows of each series of public panels, and how
+            often the model fell back.
+            The first run is slow (AutoARIMA and AutoTBATS take half an hour each); the peers'
+            forecasts are then kept in the work folder.
   speed     100,000 noisy copies of M3 monthly, a daily panel, and ten series from a cold start.
             Run it on an idle machine. Timings are never kept.
   all       Both.
 
+For each model's own cost on short and long series:
+  ./mvnw -q -Pcosts -pl verification/kernels -am -DskipTests package
+
 Needs a JDK, Python 3.11 or later, and cargo.
 """
+
+
+def _positive(text: str) -> int:
+    if not text.isdigit() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 1 up, but is {text!r}")
+    return int(text)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -31,7 +42,8 @@ def parser() -> argparse.ArgumentParser:
         required=True,
         metavar="DIR",
         help="holds m3_monthly, m3_quarterly, m3_yearly, m3_other and tourism_monthly as"
-        " NAME.csv.gz, with the columns ts_id, ds and y; speed needs only the first",
+        " NAME.csv.gz, with the columns ts_id, ds and y; speed needs only the first, mstl"
+        " also needs m4_hourly, and the intermittent models carparts",
     )
     parser.add_argument(
         "--models",
@@ -54,6 +66,23 @@ def parser() -> argparse.ArgumentParser:
         metavar="S",
         help="roughly how long to time each peer on each panel; more gives a larger sample and"
         " a steadier ratio (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--repeats",
+        type=_positive,
+        default=3,
+        metavar="N",
+        help="runs of Fleetcast for each time, of which the median counts (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--shrink",
+        type=_positive,
+        default=1,
+        metavar="N",
+        help="time panels of one Nth of the series, for a slow model (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--no-cold-start", action="store_true", help="leave out the job of ten series"
     )
     parser.add_argument(
         "--work",

@@ -8,6 +8,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_info
 
 from bench import anofox_peer, process, report, statsforecast_peer
+from bench.prophet_peer import ProphetPeer
 
 
 def cores() -> int:
@@ -31,6 +32,7 @@ def describe() -> None:
         ["System", f"{platform.system()} {platform.machine()}"],
         ["JDK", process.run([java, "--version"]).splitlines()[0]],
         ["statsforecast", f"{statsforecast_peer.version()} ({python})"],
+        ["prophet", ProphetPeer().version],
         ["anofox-forecast", f"{anofox_peer.version()} (Rust {rust}, LTO, native CPU)"],
     ]
     report.table(["Part", "Value"], rows, align="---")

@@ -23,7 +23,7 @@ class Comparison:
 
 
 def _intermittent(statsforecast: str, anofox: str) -> list[Comparison]:
-    peers = [StatsforecastPeer(statsforecast, intermittent=True), AnofoxPeer(anofox)]
+    peers: list[Peer] = [StatsforecastPeer(statsforecast, intermittent=True), AnofoxPeer(anofox)]
     return [Comparison(peers, ["carparts"]), Comparison(peers)]
 
 

@@ -13,6 +13,7 @@ from bench.panels import Floats, Panel, Task
 
 _ORDER = ["ts_id", "forecast_date", "forecast_time"]
 _VALUES = ["yhat", "yhat_lower", "yhat_upper"]
+_TOTALS = "SELECT SUM(fit_seconds), COUNT(fallback_model) / COUNT(*) FROM forecast_metadata"
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Job:
 class ProductRun:
     forecasts: Floats  # by series, then (point, lower, upper), then step
     wall_seconds: float
+    fit_seconds: float  # inside the models, summed over the threads
+    fallback_share: float  # of the series, which another model forecast
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,11 @@ class Fleetcast:
         # A used store would resume the finished run and skip the work.
         with tempfile.TemporaryDirectory(dir=self.work) as scratch:
             output = Path(scratch, "forecasts.parquet")
-            command += ["--store", Path(scratch, "store"), "--output", output]
-            seconds = process.wall_seconds(command)
-            return ProductRun(_read_checked(output, job), seconds)
+            store = ["--store", Path(scratch, "store")]
+            seconds = process.wall_seconds([*command, *store, "--output", output])
+            totals = process.run([self.launcher, "query", _TOTALS, *store])
+            fit_seconds, fallback_share = map(float, totals.splitlines()[-1].split())
+            return ProductRun(_read_checked(output, job), seconds, fit_seconds, fallback_share)
 
 
 def label(model: str | None) -> str:

@@ -1,27 +1,31 @@
 """Times Fleetcast's whole process against the peers' fitting alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
 from bench import machine, product, report
-from bench.models import PEERS
+from bench.models import COMPARISONS
 from bench.panels import PUBLIC_PANELS, Panel, Task, noisy_copies, read_parquet, read_public
-from bench.peer import Peer
+from bench.peer import Peer, PeerRun
 from bench.scoring import answered
+from bench.statsforecast_peer import StatsforecastPeer
 
 MONTHLY_SOURCE = "m3_monthly"
 
 _MONTHLY = PUBLIC_PANELS[MONTHLY_SOURCE]
 _DAILY = Task(horizon=28, season=7)
-_REPEATS = 3
-_PILOT_SERIES = 3
 _MIN_SAMPLE = 5
 _MAX_SAMPLE = 2_000
+
+
+@dataclass(frozen=True)
+class _Time:
+    wall_seconds: float
+    fit_seconds: float
 
 
 @dataclass(frozen=True)
@@ -30,78 +34,94 @@ class SpeedBenchmark:
     models: Sequence[str]
     work: Path
     peer_seconds: float
+    repeats: int
 
-    def run(self, data: Path, daily: Path | None) -> None:
+    def time_panels(self, data: Path, daily: Path | None, shrink: int) -> None:
         report.progress("making the panels")
         daily = daily or self.fleetcast.sample(10_000, 1_460, self.work / "daily.parquet")
-        m3 = read_public(data, MONTHLY_SOURCE)
-        monthly = noisy_copies(m3, 100_000).write(self.work / "monthly.parquet")
+        if shrink > 1:
+            whole = read_parquet(daily)
+            daily = whole.sample(max(1, len(whole) // shrink)).write(self.work / "shrunk.parquet")
+        copies = noisy_copies(read_public(data, MONTHLY_SOURCE), max(1, 100_000 // shrink))
+        monthly = copies.write(self.work / "monthly.parquet")
         self._time_panel("monthly", monthly, _MONTHLY)
         self._time_panel("daily", daily, _DAILY)
-        self._time_small_job(m3.sample(10))
 
     def _time_panel(self, kind: str, source: Path, task: Task) -> None:
         panel = read_parquet(source)
         job = product.Job(source, panel.ids, task)
         rows = []
         for model in self.models:
-            ours = self._our_seconds(job, model)
-            rows.append([product.label(model), f"{len(panel):,}", "", report.number(ours, 2), ""])
-            rows += [self._peer_row(peer, panel, task, ours) for peer in PEERS[model]]
+            ours = self._our_time(job, model)
+            kernel = report.number(1000 * ours.fit_seconds / len(panel), 4)
+            wall = report.number(ours.wall_seconds, 2)
+            rows.append([product.label(model), f"{len(panel):,}", kernel, "", wall, ""])
+            timed = COMPARISONS[model][0]
+            for peer in [*timed.peers, *timed.timed_only]:
+                rows.append(self._peer_row(peer, panel, task, ours))
         report.section(
             f"Speed: {len(panel):,} {kind} series",
             f"{panel.table.num_rows:,} rows, horizon {task.horizon}, season {task.season}."
             " Fleetcast's seconds are the wall time of its whole process, Parquet in to Parquet"
-            f" out, without backtests, median of {_REPEATS}. A peer's are its warm CPU time on a"
-            f" sample, scaled to the panel and divided by the core count ({machine.cores()}).",
+            f" out, without backtests, median of {self.repeats}. A peer's are its warm CPU time on"
+            f" a sample, scaled to the panel and divided by the core count ({machine.cores()})."
+            " Fleetcast's kernel time is the registry's fit_seconds, compiler warm-up included.",
         )
-        header = ["System", "Series timed", "CPU ms a series", "Seconds", "Peer / Fleetcast"]
+        header = [
+            "System",
+            "Series timed",
+            "Kernel ms a series",
+            "Kernel ratio",
+            "Seconds",
+            "Ratio",
+        ]
         report.table(header, rows)
 
-    def _peer_row(self, peer: Peer, panel: Panel, task: Task, ours: float) -> list[str]:
+    def _peer_row(self, peer: Peer, panel: Panel, task: Task, ours: _Time) -> list[str]:
         report.progress(f"timing {peer.label}")
-        sample = panel.sample(self._sample_size(peer, panel, task))
-        result = peer.run(sample, task)
-        each = result.cpu_seconds / len(sample)
+        result = self._run_on_sample(peer, panel, task)
+        count = len(result.forecasts)
+        each = result.cpu_seconds / count
         seconds = each * len(panel) / machine.cores()
         failed = np.count_nonzero(~answered(result.forecasts))
         point_only = not failed and np.isnan(result.forecasts[:, 1:]).all()
         return [
             peer.label + (" (no intervals)" if point_only else ""),
-            f"{len(sample):,}" + (f" ({failed} failed)" if failed else ""),
-            report.number(1000 * each),
+            f"{count:,}" + (f" ({failed} failed)" if failed else ""),
+            report.number(1000 * each, 4),
+            report.number(each * len(panel) / ours.fit_seconds, 1, "x"),
             report.number(seconds, 2),
-            report.number(seconds / ours, 1, "x"),
+            report.number(seconds / ours.wall_seconds, 1, "x"),
         ]
 
-    def _sample_size(self, peer: Peer, panel: Panel, task: Task) -> int:
-        """The peers' costs span three orders of magnitude, so no one size suits them all."""
-        pilot = panel.sample(_PILOT_SERIES)
-        each = peer.run(pilot, task).cpu_seconds / len(pilot)
-        return int(np.clip(self.peer_seconds / max(each, 1e-9), _MIN_SAMPLE, _MAX_SAMPLE))
+    def _run_on_sample(self, peer: Peer, panel: Panel, task: Task) -> PeerRun:
+        """The peers' costs span six orders of magnitude, so no one size suits them all."""
+        pilot = peer.run(panel.sample(_MIN_SAMPLE), task)
+        each = pilot.cpu_seconds / len(pilot.forecasts)
+        size = min(_MAX_SAMPLE, int(self.peer_seconds / max(each, 1e-9)))
+        return peer.run(panel.sample(size), task) if size > _MIN_SAMPLE else pilot
 
-    def _time_small_job(self, panel: Panel) -> None:
+    def time_small_job(self, data: Path) -> None:
+        panel = read_public(data, MONTHLY_SOURCE).sample(10)
         job = product.Job(panel.write(self.work / "small.parquet"), panel.ids, _MONTHLY)
         output = self.work / "small-statsforecast.parquet"
-        seconds = {product.label(None): self._our_seconds(job, None)}
+        seconds = {product.label(None): self._our_time(job, None).wall_seconds}
         for model in self.models:
-            peer = PEERS[model][0]
-            seconds[product.label(model)] = self._our_seconds(job, model)
-            cold_start = partial(peer.cold_seconds, job.source, job.task, output)
-            seconds[peer.label] = _median_seconds(peer.label, cold_start)
+            seconds[product.label(model)] = self._our_time(job, model).wall_seconds
+            peer = COMPARISONS[model][0].peers[0]
+            if isinstance(peer, StatsforecastPeer):
+                report.progress(f"timing {peer.label}")
+                seconds[peer.label] = median(
+                    peer.cold_seconds(job.source, job.task, output) for _ in range(self.repeats)
+                )
         report.section(
             f"Speed: {len(panel)} monthly series",
-            f"Wall time from a cold start, Parquet in to Parquet out, median of {_REPEATS}.",
+            f"Wall time from a cold start, Parquet in to Parquet out, median of {self.repeats}.",
         )
         rows = ([system, report.number(value, 2)] for system, value in seconds.items())
         report.table(["System", "Seconds"], rows)
 
-    def _our_seconds(self, job: product.Job, model: str | None) -> float:
-        return _median_seconds(
-            product.label(model), lambda: self.fleetcast.run(job, model).wall_seconds
-        )
-
-
-def _median_seconds(label: str, measure: Callable[[], float]) -> float:
-    report.progress(f"timing {label}")
-    return median(measure() for _ in range(_REPEATS))
+    def _our_time(self, job: product.Job, model: str | None) -> _Time:
+        report.progress(f"timing {product.label(model)}")
+        runs = [self.fleetcast.run(job, model) for _ in range(self.repeats)]
+        return _Time(median(r.wall_seconds for r in runs), median(r.fit_seconds for r in runs))

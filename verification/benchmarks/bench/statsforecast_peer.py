@@ -43,12 +43,11 @@ class StatsforecastPeer:
         # Calling the model directly spares the peer the cost of its data frames.
         model = getattr(models, self.model)(**self._arguments(task))
 
-        level = None if self.intermittent else [80]
         nothing = np.full(task.horizon, np.nan)
 
         def forecast(y: Floats) -> list[Floats]:
             try:
-                result = model.forecast(y=y, h=task.horizon, level=level)
+                result = model.forecast(y=y, h=task.horizon, level=self._level)
             except Exception:  # noqa: BLE001 - the peer refuses a series with a bare Exception
                 return [nothing] * 3
             return [result.get(key, nothing) for key in ["mean", "lo-80", "hi-80"]]
@@ -63,10 +62,14 @@ class StatsforecastPeer:
     def cold_seconds(self, monthly_source: Path, task: Task, output: Path) -> float:
         """The wall time of a new process, Parquet in to Parquet out."""
         script = paths.HERE / "statsforecast_job.py"
-        model = [self.model, json.dumps(self._arguments(task))]
+        model = [self.model, json.dumps(self._arguments(task)), json.dumps(self._level)]
         return process.wall_seconds(
             [sys.executable, script, monthly_source, output, task.horizon, *model]
         )
+
+    @property
+    def _level(self) -> list[int] | None:
+        return None if self.intermittent else [80]
 
     def _arguments(self, task: Task) -> dict[str, object]:
         season = {} if self.intermittent else {"season_length": task.season}

@@ -2,7 +2,6 @@ package dev.fleetcast.kernels;
 
 import dev.fleetcast.models.Forecast;
 import dev.fleetcast.models.Forecaster;
-import dev.fleetcast.models.Series;
 import dev.fleetcast.models.catalog.Models;
 import dev.fleetcast.models.naive.LastValue;
 import java.util.Arrays;
@@ -31,26 +30,11 @@ public class FitBenchmark {
   /** Searches drop forms early on some series, so one series would not be a fair sample. */
   private static final int SERIES = 64;
 
-  /** A history's size and the horizon that is usual for it. */
-  public enum Shape {
-    MONTHLY(108, 12, 18),
-    DAILY(1_460, 7, 28);
-
-    final int length;
-    final int season;
-    final int horizon;
-
-    Shape(int length, int season, int horizon) {
-      this.length = length;
-      this.season = season;
-      this.horizon = horizon;
-    }
-  }
-
   @Param({"auto", "autoets", "auto_theta", "holtwinters", "theta"})
   public String model = "";
 
-  @Param public Shape shape = Shape.MONTHLY;
+  @Param({"MONTHLY", "DAILY"})
+  public Shape shape = Shape.MONTHLY;
 
   private Forecaster forecaster = new LastValue();
   private final double[][] histories = new double[SERIES][];
@@ -65,24 +49,12 @@ public class FitBenchmark {
             .orElseThrow()
             .defaults();
     Random random = new Random(1);
-    Arrays.setAll(histories, i -> history(random));
-  }
-
-  /** A wandering level times a season, with noise. */
-  private double[] history(Random random) {
-    double[] season = random.doubles(shape.season, 0, 0.5 * random.nextDouble()).toArray();
-    double[] values = new double[shape.length];
-    double level = 5;
-    for (int t = 0; t < values.length; t++) {
-      level += 0.02 * random.nextGaussian();
-      values[t] = Math.exp(level + season[t % shape.season] + 0.1 * random.nextGaussian());
-    }
-    return values;
+    Arrays.setAll(histories, i -> shape.history(shape.length, random));
   }
 
   @Benchmark
   public Forecast fitAndForecast() {
     next = (next + 1) % SERIES;
-    return forecaster.fit(Series.of(histories[next], shape.season)).forecast(shape.horizon);
+    return shape.fitAndForecast(forecaster, histories[next]);
   }
 }
