@@ -13,10 +13,12 @@ public final class SeasonalParts {
   private static final int WINDOW_STEP = 4;
 
   private static final int ROUNDS = 2;
+  private static final int UNSEASONED_WINDOW = 7;
 
   private final List<Integer> periods;
   private final double[] adjusted;
   private final List<double[]> lastCycles = new ArrayList<>();
+  private double[] trend;
   private double unseenVariance;
 
   /**
@@ -25,9 +27,19 @@ public final class SeasonalParts {
    * @param periods shortest first, each held twice or more; there may be none
    */
   public SeasonalParts(double[] values, List<Integer> periods) {
+    this(values, periods, false);
+  }
+
+  /** As the constructor, but outliers stay out of the seasons and the trend. It is much slower. */
+  public static SeasonalParts robust(double[] values, List<Integer> periods) {
+    return new SeasonalParts(values, periods, true);
+  }
+
+  private SeasonalParts(double[] values, List<Integer> periods, boolean robust) {
     this.periods = periods;
     int length = values.length;
     adjusted = new double[length];
+    trend = new double[length];
     // A constant then has seasons of exactly zero.
     for (int t = 0; t < length; t++) {
       adjusted[t] = values[t] - values[0];
@@ -39,10 +51,14 @@ public final class SeasonalParts {
     for (int round = 1; round <= rounds; round++) {
       for (int i = 0; i < stls.length; i++) {
         add(seasons[i], 1);
-        Stl.Parts parts = stls[i].plain(adjusted);
-        Denoised season =
-            Denoised.of(
-                parts.seasonal(), parts.remainder(adjusted), stls[i].leverages(), periods.get(i));
+        Stl.Parts parts = robust ? stls[i].robust(adjusted) : stls[i].plain(adjusted);
+        double[] noise = parts.remainder(adjusted);
+        if (robust) {
+          double[] trust = Stl.trust(noise.clone());
+          Arrays.setAll(noise, t -> noise[t] * trust[t]);
+        }
+        trend = parts.trend();
+        Denoised season = Denoised.of(parts.seasonal(), noise, stls[i].leverages(), periods.get(i));
         seasons[i] = season.values();
         add(seasons[i], -1);
         if (round == rounds) {
@@ -53,6 +69,7 @@ public final class SeasonalParts {
     }
     for (int t = 0; t < length; t++) {
       adjusted[t] += values[0];
+      trend[t] += values[0];
     }
   }
 
@@ -69,6 +86,18 @@ public final class SeasonalParts {
   /** The values less their seasons. The array is shared: do not change it. */
   public double[] adjusted() {
     return adjusted;
+  }
+
+  /** A fresh copy of the adjusted values' slow part. With no season it needs three values. */
+  public double[] trend() {
+    double[] slow = trend.clone();
+    if (periods.isEmpty()) {
+      double[] rest = new double[slow.length];
+      Arrays.setAll(rest, t -> adjusted[t] - trend[t]);
+      new Loess(slow.length, UNSEASONED_WINDOW, true).smooth(rest, null, slow, 0);
+      Arrays.setAll(slow, t -> slow[t] + trend[t]);
+    }
+    return slow;
   }
 
   /** The seasons' sum at a step after the history, counted from 0. */

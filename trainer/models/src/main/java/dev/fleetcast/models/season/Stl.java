@@ -152,7 +152,7 @@ public final class Stl {
   }
 
   /** Bisquare weights, written over the remainders. */
-  private static double[] trust(double[] remainder) {
+  static double[] trust(double[] remainder) {
     for (int t = 0; t < remainder.length; t++) {
       remainder[t] = Math.abs(remainder[t]);
     }
