@@ -30,6 +30,7 @@ public final class Main {
           BranchCommand.class,
           PublishCommand.class,
           PlanCommand.class,
+          FutureRowsCommand.class,
           QueryCommand.class,
           DecisionCommand.Promote.class,
           DecisionCommand.Withdraw.class,

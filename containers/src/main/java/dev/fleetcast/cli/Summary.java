@@ -95,6 +95,7 @@ final class Summary {
     printCount("Inactive series", tally.inactive(), "not forecast");
     printCount("Absent dates", tally.absentDates(), zeros ? "filled with zero" : unknown);
     printCount("Empty targets", tally.emptyTargets(), unknown);
+    printCount("Stock-outs", tally.stockOuts(), unknown);
     printCount("Repeated rows", tally.repeatedRows(), "merged by " + Json.name(data.duplicates()));
   }
 

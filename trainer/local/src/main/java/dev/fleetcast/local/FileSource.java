@@ -55,6 +55,11 @@ public final class FileSource implements PanelSource {
     this.projection = Projection.of(config);
   }
 
+  /** The columns of the first file, in its order. */
+  public List<String> columnNames() {
+    return List.copyOf(typedRows().layouts().get(0).types().keySet());
+  }
+
   /** Whether a file written here would replace part of the source, or join it in a later run. */
   public boolean wouldRead(Path file) {
     return files.wouldMatch(file);

@@ -27,7 +27,8 @@ public record FeaturesConfig(
         Map<String, Integer> monotonicConstraints,
     @Description("A column that is true or 1 in a stock-out, whose target is then unknown.")
         @Nullable String censoredCol,
-    @Description("Countries or regions whose public holidays count, such as US or DE-BY.")
+    @Description(
+            "Countries or regions whose public holidays count, such as US or DE-BY; or easter.")
         List<String> holidays,
     @Description("The days around each holiday.") HolidayWindow holidayWindow,
     @Description("Adds waves that repeat each year.") boolean fourier,
@@ -48,6 +49,9 @@ public record FeaturesConfig(
         OutlierPolicy outlierPolicy,
     @Description("A value this many robust standard deviations from what is usual is an outlier.")
         double outlierSigma) {
+
+  /** An entry of {@code holidays} for Easter Sunday, which many calendars leave out. */
+  public static final String EASTER = "easter";
 
   static final FeaturesConfig DEFAULTS =
       new FeaturesConfig(
@@ -113,7 +117,11 @@ public record FeaturesConfig(
     exogLags = new TreeMap<>(exogLags);
     monotonicConstraints = new TreeMap<>(monotonicConstraints);
     for (String place : holidays) {
-      Checks.shape("features.holidays", String.valueOf(place), "\\w{2}(-\\w+)*", "US or DE-BY");
+      Checks.shape(
+          "features.holidays",
+          String.valueOf(place),
+          "(?i)\\w{2}(-\\w+)*|" + EASTER,
+          "US or DE-BY");
     }
     Checks.require(
         !holidayWindow.isOn() || !holidays.isEmpty(),

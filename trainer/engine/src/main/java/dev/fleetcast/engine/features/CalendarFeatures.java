@@ -41,10 +41,9 @@ public final class CalendarFeatures {
     Predicate<LocalDate> isHoliday = day -> false;
     if (!config.holidays().isEmpty()) {
       long end = frequency.gridFrom(lastTime).timeAt(run.data().horizon());
-      Holidays holidays =
-          new Holidays(config.holidays(), periods.at(firstTime).first(), periods.at(end).last());
+      Holidays holidays = new Holidays(config.holidays(), periods.at(firstTime), periods.at(end));
       features.addAll(HolidayFeatures.of(holidays, frequency, config.holidayWindow()));
-      isHoliday = day -> !holidays.on(day).isEmpty();
+      isHoliday = holidays::isDayOff;
       hints.add(holidays.describe());
     }
     if (config.tradingDays()) {

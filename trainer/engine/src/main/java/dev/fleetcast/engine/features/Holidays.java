@@ -3,15 +3,20 @@ package dev.fleetcast.engine.features;
 import de.focus_shift.jollyday.core.CalendarHierarchy;
 import de.focus_shift.jollyday.core.Holiday;
 import de.focus_shift.jollyday.core.HolidayManager;
+import de.focus_shift.jollyday.core.HolidayType;
 import de.focus_shift.jollyday.core.ManagerParameters;
+import de.focus_shift.jollyday.core.parser.functions.CalculateGregorianEasterSunday;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.calendar.Periods.Period;
+import dev.fleetcast.engine.config.FeaturesConfig;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,13 +27,25 @@ import java.util.TreeSet;
 /** The holidays of some countries or regions. The only class that loads Jollyday. */
 final class Holidays {
   private final List<String> places;
+  private final boolean marksDaysOff;
   private final Map<LocalDate, Set<String>> byDay = new HashMap<>();
+  private final Set<LocalDate> daysOff = new HashSet<>();
   private final Map<String, Set<Month>> monthsByName = new TreeMap<>();
 
-  /** Knows the days from {@code first} to {@code last}, and the years next to theirs. */
-  Holidays(List<String> places, LocalDate first, LocalDate last) {
+  /** Knows the years of these periods, those between, and one more on each side. */
+  Holidays(List<String> places, Period firstPeriod, Period lastPeriod) {
     this.places = places;
+    LocalDate first = firstPeriod.first();
+    LocalDate last = lastPeriod.last();
+    // A Monday off for Christmas must not make a second Christmas week.
+    marksDaysOff = first.equals(firstPeriod.last());
     for (String place : places) {
+      if (place.equalsIgnoreCase(FeaturesConfig.EASTER)) {
+        for (int year = first.getYear() - 1; year <= last.getYear() + 1; year++) {
+          mark(new CalculateGregorianEasterSunday().apply(Year.of(year)), FeaturesConfig.EASTER);
+        }
+        continue;
+      }
       String[] path = place.toLowerCase(Locale.ROOT).split("-", -1);
       String[] region = Arrays.copyOfRange(path, 1, path.length);
       HolidayManager manager = open(place, path[0], region);
@@ -79,10 +96,24 @@ final class Holidays {
   private void add(Holiday holiday) {
     String key = holiday.getPropertiesKey();
     String name = key.substring(key.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
-    byDay.computeIfAbsent(holiday.getDate(), day -> new TreeSet<>()).add(name);
-    monthsByName
-        .computeIfAbsent(name, unused -> EnumSet.noneOf(Month.class))
-        .add(holiday.getDate().getMonth());
+    if (holiday.getType() != HolidayType.OBSERVANCE) {
+      mark(holiday.getActualDate(), name);
+      daysOff.add(holiday.getDate());
+      if (marksDaysOff) {
+        mark(holiday.getDate(), name);
+      }
+    }
+  }
+
+  private void mark(LocalDate day, String name) {
+    daysOff.add(day);
+    byDay.computeIfAbsent(day, unused -> new TreeSet<>()).add(name);
+    monthsByName.computeIfAbsent(name, unused -> EnumSet.noneOf(Month.class)).add(day.getMonth());
+  }
+
+  /** Whether a day is a holiday, or is given for one that fell on a weekend. */
+  boolean isDayOff(LocalDate day) {
+    return daysOff.contains(day);
   }
 
   private static String upper(Set<String> codes) {

@@ -35,15 +35,15 @@ public final class FutureRows {
   private static final int ROWS_LISTED = 10;
 
   /** A period to be forecast whose row is absent, or lacks these columns. */
-  public record Gap(String id, long time, List<String> columns) {}
+  record Gap(String id, long time, boolean hasRow, List<String> columns) {}
 
   private final DataConfig data;
   private final List<CovariateFacts> columns;
   private final List<Need> needs = new ArrayList<>();
   private final IdTable places;
 
-  /** Waits for the rows. Inactive series, and those with no target, need none. */
-  public FutureRows(RunConfig config, PanelScan scan, Profile profile) {
+  /** Reads the rows ahead. Inactive series, and those with no target, need none. */
+  FutureRows(RunConfig config, PanelScan scan, Profile profile, PanelSource source, @Nullable Snapshot snapshot) {
     data = config.data();
     columns = profile.covariates().subList(0, config.features().futureCovariates().size());
     Inactivity inactivity = new Inactivity(data, profile.lastTime());
@@ -62,6 +62,15 @@ public final class FutureRows {
     }
     List<String> ids = needs.stream().map(need -> need.id).toList();
     places = new IdTable(id -> Collections.binarySearch(ids, id, IdRange.ORDER));
+    if (!needs.isEmpty()) {
+      source.readAhead(
+          snapshot,
+          new Window(
+              new IdRange(ids.get(0), ids.get(ids.size() - 1)),
+              needs.stream().mapToLong(need -> need.grid.timeAt(need.last)).min().orElseThrow(),
+              needs.stream().mapToLong(need -> need.grid.timeAt(need.end)).max().orElseThrow()),
+          this::mark);
+    }
   }
 
   /**
@@ -76,32 +85,17 @@ public final class FutureRows {
       PanelSource source,
       @Nullable Snapshot snapshot) {
     if (!config.features().futureCovariates().isEmpty()) {
-      FutureRows rows = new FutureRows(config, scan, profile);
-      rows.read(source, snapshot, rows::mark);
-      rows.refuseGaps();
+new FutureRows(config, scan, profile, source, snapshot).refuseGaps();
     }
   }
 
   /** The future covariates, in the order of a batch's values. */
-  public List<CovariateFacts> columns() {
+  List<CovariateFacts> columns() {
     return columns;
   }
 
-  /** Hands over the rows that may be among those needed. */
-  public void read(PanelSource source, @Nullable Snapshot snapshot, Consumer<RowBatch> sink) {
-    if (!needs.isEmpty()) {
-      source.readAhead(
-          snapshot,
-          new Window(
-              new IdRange(needs.get(0).id, needs.get(needs.size() - 1).id),
-              needs.stream().mapToLong(need -> need.grid.timeAt(need.last)).min().orElseThrow(),
-              needs.stream().mapToLong(need -> need.grid.timeAt(need.end)).max().orElseThrow()),
-          sink);
-    }
-  }
-
   /** Notes which cells are there. A row may come twice, and from any thread. */
-  public void mark(RowBatch batch) {
+  private void mark(RowBatch batch) {
     long[] found = places.valuesOf(batch);
     for (int row = 0; row < found.length; row++) {
       if (found[row] >= 0) {
@@ -111,7 +105,7 @@ public final class FutureRows {
   }
 
   /** Whether a value counts as given. An empty text does only where the history has such too. */
-  public boolean isGiven(int column, double value) {
+  boolean isGiven(int column, double value) {
     CovariateFacts facts = columns.get(column);
     return facts.isCategory()
         ? value != TextKey.EMPTY || facts.emptyIsLevel()
@@ -119,7 +113,7 @@ public final class FutureRows {
   }
 
   /** By id and time. */
-  public Stream<Gap> gaps() {
+  Stream<Gap> gaps() {
     return needs.stream().filter(need -> need.missingValues() > 0).flatMap(Need::gaps);
   }
 
@@ -225,7 +219,7 @@ public final class FutureRows {
               period ->
                   new Gap(
                       id,
-                      grid.timeAt(period),
+                      grid.timeAt(period), cells.get(rowBit(period)),
                       IntStream.range(0, columns.size())
                           .filter(column -> lacks(period, column))
                           .mapToObj(column -> columns.get(column).name())

@@ -5,7 +5,7 @@ import dev.fleetcast.engine.calendar.Grid;
 /** A series on its calendar grid, or the reason why it gets no forecast. */
 public sealed interface Gridded {
   /** How many periods needed a rule, between a series' first and last value. */
-  record Repairs(int absent, int empty, int repeats) {}
+  record Repairs(int absent, int empty, int repeats, int stockOuts) {}
 
   /** Why a series has no forecast; its name is the {@code error_class} column. */
   enum Fault {

@@ -1,5 +1,6 @@
 package dev.fleetcast.engine.grid;
 
+import java.util.BitSet;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.calendar.Grid;
 import dev.fleetcast.engine.calendar.Times;
@@ -27,6 +28,7 @@ final class Placement {
   private final int[] positions;
   private @Nullable Repeats merger;
   private int repeats;
+  private final BitSet stockOut = new BitSet(0);
   private int lastStockOut = -1;
 
   Placement(Gridder run, SeriesRows rows, Grid grid, int periods) {
@@ -136,6 +138,7 @@ final class Placement {
       }
     }
     int to = lastKnown() + 1;
+    int stockOuts = stockOut.get(from, values.length).cardinality();
     long origin =
         data.forecastOrigin() == Origin.PANEL_END ? panelEnd : Math.max(to - 1, lastStockOut);
     double[] kept = to - from == values.length ? values : Arrays.copyOfRange(values, from, to);
@@ -144,7 +147,7 @@ final class Placement {
         grid,
         from,
         (int) (origin + 1 - to),
-        new Gridded.Repairs(absent, empty, repeats),
+        new Gridded.Repairs(absent, empty - stockOuts, repeats, stockOuts),
         new SeriesCovariates(run.features, grid, from, values, columns));
   }
 
@@ -161,6 +164,7 @@ final class Placement {
         lastStockOut = Math.max(lastStockOut, positions[row]);
         if (merger == null || flags[positions[row]] > 0) {
           values[positions[row]] = Double.NaN;
+ stockOut.set(positions[row]);
         }
       }
     }

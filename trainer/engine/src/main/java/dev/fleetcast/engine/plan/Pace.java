@@ -43,7 +43,7 @@ final class Pace {
             new FixedStep(Times.DAY).gridFrom(0),
             0,
             0,
-            new Gridded.Repairs(0, 0, 0),
+            new Gridded.Repairs(0, 0, 0, 0),
             Covariates.NONE);
     Folds trials = folds == null ? Folds.NONE : folds.foldsOf(points);
     SeriesFitter fitter =

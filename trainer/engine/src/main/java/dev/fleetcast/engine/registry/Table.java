@@ -53,6 +53,7 @@ public enum Table {
           device_available STRING, device_used STRING, device_name STRING, backtest_refit STRING,
           staleness_gap FLOAT64, fallback_model STRING, fallback_reason STRING,
           n_fold_fallbacks INT64, n_absent INT64, n_empty INT64, n_repeats INT64,
+          n_censored INT64,
           covariates_used STRING, transform_note STRING
           """),
   FORECAST_PREDICTIONS(

@@ -57,6 +57,7 @@ final class MetadataRows {
         .count("n_fits", provenance.fits())
         .count("n_absent", frame.repairs().absent())
         .count("n_empty", frame.repairs().empty())
+        .count("n_censored", frame.repairs().stockOuts())
         .count("n_repeats", frame.repairs().repeats());
     if (!provenance.engine().equals(Provenance.OWN_ENGINE)) {
       rows.text("compute_engine", provenance.engine());

@@ -14,6 +14,7 @@ import dev.fleetcast.engine.shard.Chunk;
 import dev.fleetcast.engine.shard.ChunkPlanner;
 import dev.fleetcast.engine.shard.Rank;
 import dev.fleetcast.engine.source.PanelScan;
+import dev.fleetcast.engine.source.Projection;
 import dev.fleetcast.engine.source.Snapshot;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.store.RunFiles;
@@ -169,7 +170,10 @@ public final class Prepare {
       }
     }
     List<Chunk> chunks =
-        ChunkPlanner.plan(scan.series(), ChunkPlanner.outputRowsPerSeries(config, folds));
+        ChunkPlanner.plan(
+            scan.series(),
+            ChunkPlanner.outputRowsPerSeries(config, folds),
+            Projection.of(config).values().size());
     return new Manifest(
         Manifest.FORMAT_VERSION,
         request.build(),

@@ -15,7 +15,9 @@ import java.util.List;
  * One chunk's rows in the order they arrived. Filled by the readers, then drained by one fitter.
  */
 public final class ChunkBuffer {
-  private static final int PAGE_ROWS = 2_048;
+  /** Every unfinished chunk has a page on the heap, so wider rows make a page of fewer. */
+  private static final int PAGE_WORDS = 6_144;
+
   private static final long[] NO_PAGE = {};
 
   /** A row is its series' number, its time, then its values. */
@@ -39,7 +41,7 @@ public final class ChunkBuffer {
   }
 
   static int pageWords(int valueColumns) {
-    return PAGE_ROWS * (KEY_WORDS + valueColumns);
+    return PAGE_WORDS - PAGE_WORDS % (KEY_WORDS + valueColumns);
   }
 
   public Chunk chunk() {
@@ -129,7 +131,7 @@ public final class ChunkBuffer {
       series[i] = new SeriesRows(ids.get(i), times, values, start, rowsBySeries[i]);
       nextRow[i] = start;
     }
-    int[] destinations = new int[PAGE_ROWS];
+    int[] destinations = new int[PAGE_WORDS / rowWords];
     long[] words = page;
     page = NO_PAGE;
     while (!pages.isEmpty()) {

@@ -19,6 +19,9 @@ public final class ChunkPlanner {
   /** Bounds a thread's memory, and what a restart repeats. */
   private static final long MOST_WORK = 500_000;
 
+  /** Rows with more values than this make smaller chunks, of the same memory. */
+  private static final int USUAL_VALUES = 8;
+
   private ChunkPlanner() {}
 
   /** The forecasts and backtest forecasts that one series writes. */
@@ -29,8 +32,14 @@ public final class ChunkPlanner {
 
   /** Counts a series' work as its rows and the rows that it will write. */
   public static List<Chunk> plan(List<SeriesExtent> series, long outputRowsPerSeries) {
+    return plan(series, outputRowsPerSeries, 1);
+  }
+
+  /** The same for rows of this many values. */
+  public static List<Chunk> plan(List<SeriesExtent> series, long outputRowsPerSeries, int values) {
+    long most = MOST_WORK * USUAL_VALUES / Math.max(USUAL_VALUES, values);
     long total = series.stream().mapToLong(each -> each.rows() + outputRowsPerSeries).sum();
-    long size = Math.max(LEAST_WORK, Math.min(MOST_WORK, total / PREFERRED_CHUNKS));
+    long size = Math.max(LEAST_WORK, Math.min(most, total / PREFERRED_CHUNKS));
     long wanted = Math.max(1, Math.round((double) total / size));
     List<Chunk> chunks = new ArrayList<>();
     long workLeft = total;
@@ -40,7 +49,7 @@ public final class ChunkPlanner {
     for (int i = 0; i < series.size(); i++) {
       rows += series.get(i).rows();
       work += series.get(i).rows() + outputRowsPerSeries;
-      long share = Math.min(MOST_WORK, workLeft / Math.max(1, wanted - chunks.size()));
+      long share = Math.min(most, workLeft / Math.max(1, wanted - chunks.size()));
       if (work >= share || i == series.size() - 1) {
         IdRange ids = new IdRange(series.get(from).id(), series.get(i).id());
         chunks.add(new Chunk(chunks.size(), ids, i + 1 - from, rows));

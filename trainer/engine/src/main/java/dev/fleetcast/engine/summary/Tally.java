@@ -16,6 +16,7 @@ public final class Tally {
   @JsonProperty private long inactive;
   @JsonProperty private long absentDates;
   @JsonProperty private long emptyTargets;
+  @JsonProperty private long stockOuts;
   @JsonProperty private long repeatedRows;
   @JsonProperty private Map<String, Failures> failures = new TreeMap<>();
   @JsonProperty private Map<String, ModelTally> models = new LinkedHashMap<>();
@@ -24,6 +25,7 @@ public final class Tally {
     forecast++;
     absentDates += repairs.absent();
     emptyTargets += repairs.empty();
+    stockOuts += repairs.stockOuts();
     repeatedRows += repairs.repeats();
   }
 
@@ -45,6 +47,7 @@ public final class Tally {
     inactive += later.inactive;
     absentDates += later.absentDates;
     emptyTargets += later.emptyTargets;
+    stockOuts += later.stockOuts;
     repeatedRows += later.repeatedRows;
     later.failures.forEach((fault, more) -> failures.merge(fault, more, Failures::plus));
     later.models.forEach((model, more) -> models.merge(model, more, ModelTally::plus));
@@ -65,6 +68,10 @@ public final class Tally {
 
   public long absentDates() {
     return absentDates;
+  }
+
+  public long stockOuts() {
+    return stockOuts;
   }
 
   public long emptyTargets() {

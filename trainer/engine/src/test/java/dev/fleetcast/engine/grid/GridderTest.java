@@ -72,7 +72,7 @@ class GridderTest {
     Gridded.Ready series = ready(rows(of(5, 0, 1, 3, 6), of(5, NONE, 1, NONE, NONE)));
     assertThat(series.values()).containsExactly(1, NONE, NONE, NONE, 5);
     assertThat(series.timeAt(0)).isEqualTo(START + Times.DAY);
-    assertThat(series.repairs()).isEqualTo(new Gridded.Repairs(2, 1, 0));
+    assertThat(series.repairs()).isEqualTo(new Gridded.Repairs(2, 1, 0, 0));
     assertThat(series.lead()).isZero();
   }
 

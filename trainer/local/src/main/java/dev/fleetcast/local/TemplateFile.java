@@ -1,0 +1,92 @@
+package dev.fleetcast.local;
+
+import dev.fleetcast.engine.RunException;
+import dev.fleetcast.engine.calendar.Times;
+import dev.fleetcast.engine.config.DataConfig;
+import dev.fleetcast.engine.grid.FutureTemplate;
+import dev.fleetcast.engine.source.CovariateFacts;
+import java.sql.SQLException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.duckdb.DuckDBAppender;
+
+/**
+ * A written file of future rows.
+ *
+ * @param replacing the rows that the source has already, with some values missing
+ * @param emptyCells those still to be filled in
+ */
+public record TemplateFile(long rows, long replacing, long emptyCells) {
+  /**
+   * Writes nothing if no row is missing.
+   *
+   * @param header the file's columns; those that the template says nothing of stay empty
+   */
+  public static TemplateFile write(
+      DuckDb duck, FutureTemplate template, DataConfig data, List<String> header, OutputFile file) {
+    TemplateFile counts = load(duck, template);
+    if (counts.rows == 0) {
+      return counts;
+    }
+    Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (int i = 0; i < template.columns().size(); i++) {
+      CovariateFacts column = template.columns().get(i);
+      values.put(column.name(), column.isCategory() ? "v" + i : "CAST(v" + i + " AS DOUBLE)");
+    }
+    values.put(data.tsIdCol(), "id");
+    values.put(data.dateCol(), "CAST(make_timestamp(t) AS " + timeType(template) + ")");
+    String select =
+        header.stream()
+            .map(name -> values.getOrDefault(name, "CAST(NULL AS DOUBLE)") + " AS " + DuckSql.name(name))
+            .collect(Collectors.joining(", "));
+    file.write(duck, "SELECT " + select + " FROM future_rows", "");
+    return counts;
+  }
+
+  private static String timeType(FutureTemplate template) {
+    return template.rows().allMatch(row -> row.time() % Times.DAY == 0) ? "DATE" : "TIMESTAMP";
+  }
+
+  private static TemplateFile load(DuckDb duck, FutureTemplate template) {
+    String cells =
+        IntStream.range(0, template.columns().size())
+            .mapToObj(i -> ", v" + i + " VARCHAR")
+            .collect(Collectors.joining());
+    try {
+      return duck.call(
+          (connection, statement) -> {
+            statement.execute("CREATE OR REPLACE TABLE future_rows (id VARCHAR, t BIGINT" + cells + ")");
+            try (DuckDBAppender table = connection.createAppender("future_rows")) {
+              return append(template.rows().iterator(), table);
+            }
+          });
+    } catch (SQLException e) {
+      throw new RunException(
+          "Cannot gather the future rows: " + DuckSql.reason(e) + ". Free some space in TMPDIR.", e);
+    }
+  }
+
+  private static TemplateFile append(Iterator<FutureTemplate.Row> all, DuckDBAppender table)
+      throws SQLException {
+    long rows = 0;
+    long replacing = 0;
+    long emptyCells = 0;
+    while (all.hasNext()) {
+      FutureTemplate.Row row = all.next();
+      table.beginRow().append(row.id()).append(row.time());
+      for (String cell : row.cells()) {
+        table.append(cell);
+        emptyCells += cell == null ? 1 : 0;
+      }
+      table.endRow();
+      rows++;
+      replacing += row.replaces() ? 1 : 0;
+    }
+    return new TemplateFile(rows, replacing, emptyCells);
+  }
+}
