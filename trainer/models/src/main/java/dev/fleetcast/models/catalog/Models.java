@@ -1,6 +1,8 @@
 package dev.fleetcast.models.catalog;
 
 import dev.fleetcast.models.Forecaster;
+import dev.fleetcast.models.arima.AutoArima;
+import dev.fleetcast.models.arima.Sarimax;
 import dev.fleetcast.models.auto.Auto;
 import dev.fleetcast.models.ces.AutoCes;
 import dev.fleetcast.models.ets.AutoEts;
@@ -16,6 +18,8 @@ import dev.fleetcast.models.naive.NaiveSeasonal;
 import dev.fleetcast.models.prophet.Prophet;
 import dev.fleetcast.models.spectrum.Fft;
 import dev.fleetcast.models.stl.Mstl;
+import dev.fleetcast.models.structural.Kalman;
+import dev.fleetcast.models.structural.Ucm;
 import dev.fleetcast.models.theta.AutoTheta;
 import dev.fleetcast.models.theta.Theta;
 import java.util.List;
@@ -42,6 +46,10 @@ public final class Models {
           new Entry("fft", "A polynomial trend and the strongest waves", Fft.DEFAULTS),
           new Entry(
               "regression_lags", "Ridge regression on lags and drivers", RegressionLags.DEFAULTS),
+          new Entry("auto_arima", "Seasonal ARIMA, with its orders searched", AutoArima.DEFAULTS),
+          new Entry("sarimax", "Seasonal ARIMA of given orders", Sarimax.DEFAULTS),
+          new Entry("ucm", "A drifting level, slope and season", new Ucm()),
+          new Entry("kalman", "A drifting trend and harmonics, with an AR part", Kalman.DEFAULTS),
           new Entry("auto", "The mean of autoets and auto_theta", new Auto()));
 
   private Models() {}
