@@ -11,8 +11,8 @@ import dev.fleetcast.models.arima.Stepwise.Candidate;
 import dev.fleetcast.models.numeric.LevenbergMarquardt;
 import dev.fleetcast.models.statespace.Fit;
 import dev.fleetcast.models.statespace.FittedStates;
-import dev.fleetcast.models.statespace.Periods;
 import dev.fleetcast.models.statespace.Sample;
+import dev.fleetcast.models.statespace.SeasonPlan;
 import dev.fleetcast.models.statespace.Solution;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -63,11 +63,11 @@ public record AutoArima(
 
   @Override
   public FittedModel fit(Series history) {
-    Periods periods =
-        seasonal ? Periods.all(history, Sarimax.LONGEST_SEASON) : new Periods(1, List.of());
-    Sample sample = new Sample(history, periods);
+    SeasonPlan seasons =
+        seasonal ? SeasonPlan.all(history, Sarimax.LONGEST_SEASON) : new SeasonPlan(1, List.of());
+    Sample sample = new Sample(history, seasons);
     sample.require(FEWEST_POINTS, "the simplest ARIMA");
-    int period = periods.inState();
+    int period = seasons.inState();
     double[] levels = Pilot.adjustedValues(sample, period);
     boolean hasRoom = sample.knownFrom(period) - sample.regressorCount() >= FEWEST_POINTS;
     List<Fit> fits = new ArrayList<>();

@@ -8,8 +8,8 @@ import dev.fleetcast.models.Series;
 import dev.fleetcast.models.numeric.LevenbergMarquardt;
 import dev.fleetcast.models.statespace.Fit;
 import dev.fleetcast.models.statespace.FittedStates;
-import dev.fleetcast.models.statespace.Periods;
 import dev.fleetcast.models.statespace.Sample;
+import dev.fleetcast.models.statespace.SeasonPlan;
 import dev.fleetcast.models.statespace.Solution;
 import java.util.Arrays;
 import java.util.List;
@@ -61,12 +61,12 @@ public record Sarimax(
 
   @Override
   public FittedModel fit(Series history) {
-    Periods periods = periodsOf(history);
-    Sample sample = new Sample(history, periods);
-    Shape shape = shape(periods.inState());
+    SeasonPlan seasons = seasonsOf(history);
+    Sample sample = new Sample(history, seasons);
+    Shape shape = shape(seasons.inState());
     Differences differences = shape.differences();
     sample.require(differences.lost() + shape.estimated() + 1, "ARIMA" + shape.name());
-    double[] levels = Pilot.adjustedValues(sample, periods.inState());
+    double[] levels = Pilot.adjustedValues(sample, seasons.inState());
     Differenced differenced = new Differenced(levels, differences, levels.length);
     double[] point = differenced.start(shape);
     differenced.approximate(shape, point, ROUGH);
@@ -87,13 +87,13 @@ public record Sarimax(
     return new FittedStates(List.of(new Fit(shape, coefficients, solution, 0)));
   }
 
-  private Periods periodsOf(Series history) {
+  private SeasonPlan seasonsOf(Series history) {
     if (isAllZero(seasonalOrder)) {
-      return new Periods(1, List.of());
+      return new SeasonPlan(1, List.of());
     }
     return seasonalOrder.size() == 4
-        ? new Periods(seasonalOrder.get(3), List.of())
-        : Periods.own(history, LONGEST_SEASON);
+        ? new SeasonPlan(seasonalOrder.get(3), List.of())
+        : SeasonPlan.own(history, LONGEST_SEASON);
   }
 
   private Shape shape(int period) {

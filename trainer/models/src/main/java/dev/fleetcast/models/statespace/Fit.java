@@ -3,7 +3,6 @@ package dev.fleetcast.models.statespace;
 import dev.fleetcast.models.Mixture;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -46,20 +45,17 @@ public record Fit(Family family, double[] point, Solution solution, double score
     return new Fit(family, point, new Solution(solution, longer), score);
   }
 
-  /** Everything that its forecasts rest on, in the history's units. */
-  Map<String, Object> state() {
+  @Override
+  public void save(Map<String, Object> state) {
     Sample sample = solution.sample();
-    double unit = sample.unit() * sample.scale();
+    double unit = sample.unit();
     double[] coefficients = solution.coefficients();
-    Map<String, Object> state = new LinkedHashMap<>();
-    describe(state);
     state.put("sigma", Math.sqrt(solution.squares() / degreesOfFreedom()) * unit);
-    state.put("degrees_of_freedom", degreesOfFreedom());
     state.put("next_period", sample.length());
     double constant =
         solution.constant() == Constant.NONE ? 0 : coefficients[coefficients.length - 1] * unit;
     boolean drifts = solution.constant() == Constant.DRIFT;
-    state.put("offset", sample.centre() * sample.scale() + (drifts ? 0 : constant));
+    state.put("offset", sample.centre() + (drifts ? 0 : constant));
     state.put("drift", drifts ? constant : 0);
     state.put("drivers", sample.design().describe(coefficients, unit));
     List<List<Double>> waves = new ArrayList<>();
@@ -72,7 +68,6 @@ public record Fit(Family family, double[] point, Solution solution, double score
     state.put("state", times(solution.state(), unit));
     state.put(
         "covariance", Arrays.stream(solution.covariance()).map(row -> times(row, 1)).toList());
-    return state;
   }
 
   private static List<Double> times(double[] values, double factor) {

@@ -5,7 +5,6 @@ import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecast;
 import dev.fleetcast.models.Mixture;
 import dev.fleetcast.models.Series;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,12 +55,6 @@ public final class FittedStates implements FittedModel {
 
   @Override
   public Map<String, Object> state() {
-    List<Map<String, Object>> states = new ArrayList<>();
-    for (Fit fit : fits) {
-      Map<String, Object> state = fit.state();
-      state.put("weight", mixture.share(fit));
-      states.add(state);
-    }
-    return Map.of("fits", states);
+    return mixture.state();
   }
 }

@@ -19,10 +19,10 @@ final class Harmonics {
   private record Peak(double frequency, double prominence) {}
 
   /** Their frequencies, in turns a period. */
-  static List<Double> of(double[] values, Periods periods) {
+  static List<Double> of(double[] values, SeasonPlan seasons) {
     List<Double> chosen = new ArrayList<>();
-    List<Double> shorter = new ArrayList<>(List.of((double) periods.inState()));
-    for (double period : periods.inWaves()) {
+    List<Double> shorter = new ArrayList<>(List.of((double) seasons.inState()));
+    for (double period : seasons.inWaves()) {
       peaks(values, period).stream()
           .filter(peak -> isNew(peak.frequency(), shorter, values.length))
           .sorted(Comparator.comparingDouble(Peak::prominence).reversed())

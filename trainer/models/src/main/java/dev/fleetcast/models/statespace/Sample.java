@@ -30,7 +30,7 @@ public final class Sample {
   private final List<double[]> regressors;
 
   /** Samples a history, and picks the waves of its long seasons. */
-  public Sample(Series history, Periods periods) {
+  public Sample(Series history, SeasonPlan seasons) {
     this.history = history;
     design = new Design(history);
     long most = Math.max(MOST_PERIODS, (long) FEWEST_SEASONS * history.seasonLength());
@@ -40,7 +40,7 @@ public final class Sample {
     double range = history.maximum() / scale - history.minimum() / scale;
     unit = range > 0 ? range : 1;
     values = measure();
-    frequencies = periods.inWaves().isEmpty() ? List.of() : Harmonics.of(values, periods);
+    frequencies = seasons.inWaves().isEmpty() ? List.of() : Harmonics.of(values, seasons);
     regressors = regressors(0, values.length);
   }
 
@@ -136,11 +136,11 @@ public final class Sample {
       columns.add(Arrays.copyOfRange(column, first + from, first + to));
     }
     for (double frequency : frequencies) {
-      double[] cosines = new double[to];
-      double[] sines = new double[to];
-      Fourier.wave(frequency, cosines, sines);
-      columns.add(Arrays.copyOfRange(cosines, from, to));
-      columns.add(Arrays.copyOfRange(sines, from, to));
+      double[] cosines = new double[to - from];
+      double[] sines = new double[to - from];
+      Fourier.wave(frequency, from, cosines, sines);
+      columns.add(cosines);
+      columns.add(sines);
     }
     return columns;
   }

@@ -6,8 +6,8 @@ import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.Tune;
-import dev.fleetcast.models.statespace.Periods;
 import dev.fleetcast.models.statespace.Sample;
+import dev.fleetcast.models.statespace.SeasonPlan;
 import java.util.List;
 import java.util.Set;
 
@@ -41,12 +41,12 @@ public record Kalman(
 
   @Override
   public FittedModel fit(Series history) {
-    Periods periods =
+    SeasonPlan seasons =
         harmonics == 0
-            ? new Periods(1, List.of())
-            : Periods.own(history, Components.LONGEST_SEASON);
-    int period = periods.inState();
+            ? new SeasonPlan(1, List.of())
+            : SeasonPlan.own(history, Components.LONGEST_SEASON);
+    int period = seasons.inState();
     return new Components(new Season.Waves(period, Math.min(harmonics, period / 2)), dimX)
-        .fit(new Sample(history, periods));
+        .fit(new Sample(history, seasons));
   }
 }

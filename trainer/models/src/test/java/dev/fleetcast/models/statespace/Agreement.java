@@ -3,7 +3,6 @@ package dev.fleetcast.models.statespace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.fleetcast.engine.calendar.Periods;
 import dev.fleetcast.models.Context;
 import dev.fleetcast.models.Driver;
 import dev.fleetcast.models.FittedModel;
@@ -38,7 +37,7 @@ public record Agreement(double likelihood, double mean, double narrower, double 
 
   /** A family's model at a point that is given, not searched. */
   public static FittedModel fixed(Family family, double[] point, Series history) {
-    Sample sample = new Sample(history, new Periods(history.seasonLength(), List.of()));
+    Sample sample = new Sample(history, new SeasonPlan(history.seasonLength(), List.of()));
     return new FittedStates(List.of(new Fit(family, point, family.solve(sample, point), 0)));
   }
 

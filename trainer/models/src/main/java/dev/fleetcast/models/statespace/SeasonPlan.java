@@ -11,9 +11,9 @@ import java.util.List;
  * @param inState the one that is short enough for states; 1 for none
  * @param inWaves the longer ones
  */
-public record Periods(int inState, List<Double> inWaves) {
+public record SeasonPlan(int inState, List<Double> inWaves) {
   /** Every season that the history holds twice, those of its calendar included. */
-  public static Periods all(Series history, int longestInState) {
+  public static SeasonPlan all(Series history, int longestInState) {
     int inState = 1;
     List<Double> inWaves = new ArrayList<>();
     for (double period : Seasons.of(history)) {
@@ -24,14 +24,14 @@ public record Periods(int inState, List<Double> inWaves) {
         inWaves.add(period);
       }
     }
-    return new Periods(inState, inWaves);
+    return new SeasonPlan(inState, inWaves);
   }
 
   /** As {@link #all}, but with none longer than the history's season length. */
-  public static Periods own(Series history, int longestInState) {
-    Periods all = all(history, longestInState);
+  public static SeasonPlan own(Series history, int longestInState) {
+    SeasonPlan all = all(history, longestInState);
     List<Double> inWaves = new ArrayList<>(all.inWaves);
     inWaves.removeIf(period -> Math.round(period) > history.seasonLength());
-    return new Periods(all.inState, inWaves);
+    return new SeasonPlan(all.inState, inWaves);
   }
 }
