@@ -1,11 +1,15 @@
 package dev.fleetcast.automl;
 
+import dev.fleetcast.automl.bqml.ArimaPlus;
+import dev.fleetcast.automl.bqml.TimesFm;
 import dev.fleetcast.automl.vertex.AutoMlBranch;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.config.ArimaPlusSettings;
 import dev.fleetcast.engine.config.AutoMlSettings;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.config.TableName;
+import dev.fleetcast.engine.config.TimesFmSettings;
 import dev.fleetcast.engine.plan.PanelSize;
 import dev.fleetcast.engine.plan.Quote;
 import dev.fleetcast.engine.plan.Quotes;
@@ -20,6 +24,12 @@ public final class Branches {
   public static Branch of(String model, Object settings) {
     if (settings instanceof AutoMlSettings automl) {
       return new AutoMlBranch(model, automl);
+    }
+    if (settings instanceof ArimaPlusSettings arima) {
+      return new ArimaPlus(model, arima);
+    }
+    if (settings instanceof TimesFmSettings timesFm) {
+      return new TimesFm(model, timesFm);
     }
     throw new IllegalArgumentException("No service fits " + settings);
   }

@@ -3,11 +3,14 @@ package dev.fleetcast.automl.staging;
 import dev.fleetcast.automl.BranchRun;
 import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.config.ArimaPlusSettings;
 import dev.fleetcast.engine.config.BacktestConfig.Scheme;
 import dev.fleetcast.engine.config.FeaturesConfig;
 import dev.fleetcast.engine.config.RunConfig;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The settings that shape our own models' inputs, but not what a cloud service is given. */
 public final class Caveats {
@@ -16,13 +19,25 @@ public final class Caveats {
   /** A sentence for each way in which this model departs from the config. */
   public static List<String> of(RunConfig config, String model) {
     FeaturesConfig features = config.features();
-    List<String> unused = new ArrayList<>();
-    if (features.transform() != FeaturesConfig.Transform.NONE) {
-      unused.add("features.transform");
-    }
-    if (features.outlierPolicy() != FeaturesConfig.OutlierPolicy.NONE) {
-      unused.add("features.outlier_policy");
-    }
+    Map<String, Boolean> set = new LinkedHashMap<>();
+    set.put("transform", features.transform() != FeaturesConfig.Transform.NONE);
+    set.put("outlier_policy", features.outlierPolicy() != FeaturesConfig.OutlierPolicy.NONE);
+    set.put("exog_lags", !features.exogLags().isEmpty());
+    set.put("monotonic_constraints", !features.monotonicConstraints().isEmpty());
+    set.put(
+        "holidays",
+        !features.holidays().isEmpty()
+            && !(config.cloudModels().get(model) instanceof ArimaPlusSettings));
+    set.put("holiday_window", features.holidayWindow().isOn());
+    set.put("fourier", features.fourier());
+    set.put("trading_days", features.tradingDays());
+    set.put("level_shift", features.levelShift());
+    set.put("time_zone", features.timeZone() != null);
+    List<String> unused =
+        set.entrySet().stream()
+            .filter(Map.Entry::getValue)
+            .map(key -> "features." + key.getKey())
+            .toList();
     List<String> sentences = new ArrayList<>();
     if (!unused.isEmpty()) {
       sentences.add(

@@ -42,13 +42,14 @@ final class CutSql {
           pos - last_known AS step, pos - train_to + 1 AS ahead,
           IF(pos < train_to, y, NULL) AS y${visible}
         FROM ${grid} JOIN histories USING (id)
-        WHERE pos >= first_known AND pos < IF(wanted, forecast_to, last_known + 1)
+        WHERE pos >= first_known AND pos < IF(wanted, forecast_to, train_to)
       ), gappy AS (
         SELECT id, pos, y, periods FROM seen WHERE step <= 0 AND known < periods
       ), ${bridge}${usualValues}
       SELECT id, t, ${shown} AS shown, step, ahead, wanted,
         IF(ahead > 0, NULL, COALESCE(y, LEAST(highest, GREATEST(lowest, filled)), ${carriedTarget})) AS y${filled}
-      FROM seen LEFT JOIN (SELECT id, pos, filled FROM bridged) USING (id, pos)${usualJoins}""";
+      FROM seen LEFT JOIN (SELECT id, pos, filled FROM bridged) USING (id, pos)${usualJoins}
+      WHERE wanted OR step <= 0""";
 
   private static final String CARRIED =
       "LAST_VALUE(%s IGNORE NULLS) OVER (PARTITION BY id ORDER BY pos%s ROWS UNBOUNDED PRECEDING)";
@@ -59,13 +60,14 @@ final class CutSql {
       usual_${column} AS (
         SELECT id, ARRAY_AGG(${column} ORDER BY times DESC, ${column} LIMIT 1)[OFFSET(0)] AS commonest_${column}
         FROM (SELECT id, ${column}, COUNT(*) AS times FROM seen
-          WHERE step <= 0 AND ${column} IS NOT NULL GROUP BY id, ${column})
+          WHERE ahead <= 0 AND ${column} IS NOT NULL GROUP BY id, ${column})
         GROUP BY id${onlyFlags}
       )""";
 
   private CutSql() {}
 
-  static String of(Manifest manifest, Cut cut, TableName grid, List<Covariate> covariates) {
+  static String of(Manifest manifest, Cut cut, TableName grid) {
+    List<Covariate> covariates = Covariate.all(manifest);
     List<Covariate> dynamic = covariates.stream().filter(each -> !each.isStatic()).toList();
     return bounds(Template.of(CUT), manifest, cut)
         .with("grid", Sql.table(grid))

@@ -7,6 +7,7 @@ import dev.fleetcast.engine.grid.Gridder;
 import dev.fleetcast.engine.store.Manifest;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /**
  * What {@link Gridder} does, as one query. It has a row for each period of each series that the
@@ -14,7 +15,8 @@ import java.util.Objects;
  *
  * <ul>
  *   <li>{@code id}, {@code pos} (from 0), {@code t} (microseconds), {@code y} (NULL if unknown);
- *   <li>{@code observed}, the series' length, and {@code origin}, its first period to forecast;
+ *   <li>{@code observed}, the periods up to its last value, and {@code origin}, its first period to
+ *       forecast;
  *   <li>each covariate, NULL where it is missing.
  * </ul>
  */
@@ -35,30 +37,32 @@ final class GridSql {
       ), sound AS (
         SELECT id, ${anchorColumns}, ${panelEnd} AS panel_end, MAX(end_t) AS ends_at,
           IFNULL(MIN(IF(${trim} AND known != 0, row_pos, NULL)), MIN(IF(known IS NULL, NULL, row_pos))) AS first_pos,
-          MAX(IF(y IS NOT NULL OR stock_out, row_pos, NULL)) AS last_seen${staticValues}
+          MAX(IF(known IS NOT NULL OR flagged, row_pos, NULL)) AS last_seen${staticValues}
         FROM placed
         GROUP BY id, ${anchorColumns}
-        HAVING COUNTIF(undecided OR ${placedTime} != t OR IS_INF(known)) = 0 AND MAX(row_pos) < ${mostPeriods}
+        HAVING COUNTIF(undecided OR ${placedTime} != t OR IS_INF(known)${infiniteCovariate}) = 0
+          AND MAX(row_pos) < ${mostPeriods}
       ), active AS (
-        SELECT id, ${anchorColumns}, first_pos, panel_end,
+        SELECT id, ${anchorColumns}, first_pos, last_seen, panel_end,
           IF(${reachesPanelEnd}, panel_end, last_seen) + ${horizon} AS farthest${filledStatics}
         FROM sound
         WHERE first_pos IS NOT NULL AND panel_end - last_seen < ${inactiveAfter}
           AND (ends_at IS NULL OR ends_at >= ${afterPanelEnd})
           AND (NOT ${reachesPanelEnd} OR panel_end < ${mostPeriods})
       ), stretches AS (
-        SELECT id, row_pos, known, stock_out${dynamic},
+        SELECT id, row_pos, known${dynamic},
           LEAD(row_pos) OVER (PARTITION BY id ORDER BY row_pos) AS next_pos
         FROM placed
       ), spread AS (
-        SELECT id, step - first_pos AS pos, ${stepTime} AS t, panel_end - first_pos AS panel_end,
+        SELECT id, step - first_pos AS pos, ${stepTime} AS t,
+          panel_end - first_pos AS end_pos, last_seen - first_pos AS seen_pos,
           IF(step = row_pos, known, IF(${fillZero} AND step <= panel_end, 0, NULL)) AS y,
-          step != row_pos AS absent, step = row_pos AND stock_out AS stock_out${spreadCovariates}
+          step != row_pos AS absent${spreadCovariates}
         FROM stretches JOIN active USING (id)
         CROSS JOIN UNNEST(GENERATE_ARRAY(
           GREATEST(row_pos, first_pos), LEAST(IFNULL(next_pos - 1, farthest), farthest))) AS step
       ), extents AS (
-        SELECT id, MAX(IF(y IS NOT NULL OR stock_out, pos, NULL)) + 1 AS observed,
+        SELECT id, MAX(IF(y IS NULL, NULL, pos)) + 1 AS observed,
           MIN(IF(absent, pos, NULL)) AS first_absent
         FROM spread
         GROUP BY id
@@ -66,14 +70,14 @@ final class GridSql {
       SELECT id, pos, t, y, observed, ${origin} AS origin${covariates}
       FROM spread JOIN extents USING (id)
       WHERE pos < ${origin} + ${horizon}
-        AND (NOT ${strict} OR first_absent IS NULL OR first_absent >= observed)""";
+        AND (NOT ${strict} OR first_absent IS NULL OR first_absent > seen_pos)""";
 
   private GridSql() {}
 
   static String of(Manifest manifest, SourceRows source) {
     DataConfig data = manifest.config().data();
     CalendarSql calendar = CalendarSql.of(manifest.profile().frequency());
-    List<Covariate> covariates = source.covariates();
+    List<Covariate> covariates = Covariate.all(manifest);
     List<Covariate> statics = covariates.stream().filter(Covariate::isStatic).toList();
     boolean fillZero = data.gridPolicy() == GridPolicy.FILL_ZERO;
     boolean fromPanelEnd = data.forecastOrigin() == Origin.PANEL_END;
@@ -87,15 +91,22 @@ final class GridSql {
         .with("placedTime", calendar.timeAt("row_pos"))
         .with("stepTime", calendar.timeAt("step"))
         .with("afterPanelEnd", calendar.timeAt("panel_end + 1"))
+        .with(
+            "infiniteCovariate",
+            covariates.stream()
+                .filter(each -> !each.categorical())
+                .map(each -> " OR IS_INF(" + each.column() + ")")
+                .collect(Collectors.joining()))
         .with("trim", data.trimLeadingZeros())
         .with("fillZero", fillZero)
         .with("strict", data.gridPolicy() == GridPolicy.STRICT)
         .with("reachesPanelEnd", fillZero || fromPanelEnd)
-        .with("origin", fromPanelEnd ? "panel_end + 1" : "observed")
+        .with("origin", fromPanelEnd ? "end_pos + 1" : "GREATEST(observed, seen_pos + 1)")
         .with("horizon", data.horizon())
         .with("mostPeriods", DataConfig.MAX_POINTS)
         .with("inactiveAfter", Objects.requireNonNullElse(data.inactiveAfter(), Integer.MAX_VALUE))
-        .withMore("staticValues", statics, each -> "MAX(" + each.column() + ") AS " + each.column())
+        .withMore(
+            "staticValues", statics, each -> "MAX(%1$s) AS only_%1$s".formatted(each.column()))
         .withMore("filledStatics", statics, GridSql::filledStatic)
         .withMore(
             "dynamic",
@@ -107,10 +118,10 @@ final class GridSql {
   }
 
   private static String filledStatic(Covariate covariate) {
+    String column = covariate.column();
     return covariate.categorical()
-        ? covariate.column()
-        : "COALESCE(%1$s, PERCENTILE_CONT(%1$s, 0.5) OVER (), 0) AS %1$s"
-            .formatted(covariate.column());
+        ? "only_%1$s AS %1$s".formatted(column)
+        : "IFNULL(only_%1$s, %2$s) AS %1$s".formatted(column, covariate.facts().median());
   }
 
   private static String onItsOwnRow(Covariate covariate) {

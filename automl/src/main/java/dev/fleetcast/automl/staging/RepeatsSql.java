@@ -9,56 +9,66 @@ final class RepeatsSql {
   private static final String PERIODS =
       """
       SELECT id, t, ${target} AS y, IFNULL(${undecided}, FALSE) AS undecided,
-          IFNULL(${stockOut}, FALSE) AS stock_out, MAX(end_t) AS end_t${covariates}
+          LOGICAL_OR(stock_out) AS stock_out, LOGICAL_OR(${flagged}) AS flagged,
+          MAX(end_t) AS end_t${covariates}
         FROM ${rows}
         GROUP BY id, t""";
 
-  /** An empty order leaves every row with a target in the running. */
-  private static final String CANDIDATES =
+  /** The value if its row could be the last that has one. An empty order decides nothing. */
+  private static final String IF_LAST =
       """
-      (SELECT *, IF(
-            COUNTIF(y IS NOT NULL AND row_order IS NULL) OVER (PARTITION BY id, t) > 0
-              OR row_order = MAX(IF(y IS NULL, NULL, row_order)) OVER (PARTITION BY id, t),
-            y, NULL) AS candidate
-          FROM source_rows)""";
+      IF(COUNTIF(%1$s IS NOT NULL AND row_order IS NULL) OVER (PARTITION BY id, t) > 0
+            OR row_order = MAX(IF(%1$s IS NULL, NULL, row_order)) OVER (PARTITION BY id, t),
+          %1$s, NULL) AS %1$s""";
 
   private RepeatsSql() {}
 
-  /** Reads {@code source_rows}. A period that the rule cannot settle is {@code undecided}. */
+  /**
+   * Reads {@code source_rows}. A period that the rule cannot settle is {@code undecided}, and one
+   * with a stock-out on any row is {@code flagged}, even if a later row takes it back.
+   */
   static String periods(Duplicates rule, List<Covariate> covariates) {
     boolean last = rule == Duplicates.LAST;
     return Template.of(PERIODS)
-        .with("rows", last ? CANDIDATES : "source_rows")
+        .with("rows", last ? lastValues(covariates) : "source_rows")
         .with(
             "target",
             switch (rule) {
               case FAIL, SUM -> "SUM(y)";
               case MEAN -> "AVG(y)";
-              case LAST -> "MAX(candidate)";
+              case LAST -> "MAX(y)";
             })
         .with(
             "undecided",
             switch (rule) {
               case FAIL -> "COUNT(*) > 1";
               case SUM, MEAN -> "IS_NAN(SUM(y))";
-              case LAST -> "MIN(candidate) != MAX(candidate)";
+              case LAST -> "MIN(y) != MAX(y)";
             })
-        .with("stockOut", last ? latest("stock_out") : "LOGICAL_OR(stock_out)")
+        .with("flagged", last ? "flagged" : "stock_out")
         .withMore("covariates", covariates, each -> merged(each, last) + " AS " + each.column())
         .fill();
   }
 
-  private static String merged(Covariate covariate, boolean last) {
-    if (!covariate.categorical()) {
-      return last ? latest(covariate.column()) : "AVG(" + covariate.column() + ")";
-    }
-    String named = "NULLIF(" + covariate.column() + ", '')";
-    return "IFNULL(" + (last ? latest(named) : "MIN(" + named + ")") + ", '')";
+  private static String lastValues(List<Covariate> covariates) {
+    return Template.of(
+            "(SELECT id, t, end_t, stock_out AS flagged, ${target}, ${stockOut}${covariates} FROM source_rows)")
+        .with("target", Text.format(IF_LAST, "y"))
+        .with("stockOut", Text.format(IF_LAST, "stock_out"))
+        .withMore(
+            "covariates",
+            covariates,
+            each -> each.isStatic() ? each.column() : Text.format(IF_LAST, each.column()))
+        .fill();
   }
 
-  private static String latest(String value) {
-    return Text.format(
-        "ARRAY_AGG(%1$s ORDER BY %1$s IS NULL, row_order DESC, %1$s DESC LIMIT 1)[OFFSET(0)]",
-        value);
+  private static String merged(Covariate covariate, boolean last) {
+    String column = covariate.column();
+    if (last || covariate.isStatic()) {
+      return "MAX(" + column + ")";
+    }
+    return covariate.categorical()
+        ? Text.format("IFNULL(MIN(NULLIF(%1$s, '')), MIN(%1$s))", column)
+        : "AVG(" + column + ")";
   }
 }

@@ -1,5 +1,6 @@
 package dev.fleetcast.automl.staging;
 
+import com.google.api.services.bigquery.model.Job;
 import com.google.api.services.bigquery.model.JobConfiguration;
 import com.google.api.services.bigquery.model.Table;
 import dev.fleetcast.automl.BranchRun;
@@ -10,6 +11,7 @@ import dev.fleetcast.bigquery.Staging;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.Text;
+import dev.fleetcast.engine.config.CovariateUse;
 import dev.fleetcast.engine.config.TableName;
 import dev.fleetcast.engine.store.Manifest;
 import java.util.ArrayList;
@@ -84,9 +86,12 @@ public final class Stage {
     return source().location();
   }
 
-  /** The future ones, then the past, then the static. */
+  /** Those that the config lets this model see: the future ones, the past, then the static. */
   public List<Covariate> covariates() {
-    return source().covariates();
+    CovariateUse use = run.config().covariateUse(run.model());
+    return Covariate.all(manifest).stream()
+        .filter(each -> use.allows(each.role(), each.name()))
+        .toList();
   }
 
   /** See {@link GridSql}. */
@@ -96,11 +101,7 @@ public final class Stage {
 
   /** See {@link CutSql}. */
   public TableName cut(Cut cut) {
-    return ensure(
-        shared,
-        name(shared, cut.name()),
-        "id",
-        () -> CutSql.of(manifest, cut, grid(), covariates()));
+    return ensure(shared, name(shared, cut.name()), "id", () -> CutSql.of(manifest, cut, grid()));
   }
 
   /** The name of an item, whether or not it exists. */
@@ -123,6 +124,11 @@ public final class Stage {
     return staging().jobs().row(new Action("query the staged tables", ACCESS), query).stream()
         .map(Long::valueOf)
         .toList();
+  }
+
+  /** The newest job that set out to make this table or model. */
+  public Optional<Job> job(TableName name) {
+    return staging().jobs().latest(new Action("find the job for " + name, ACCESS), name.table());
   }
 
   public Optional<Table> find(TableName table) {

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -116,26 +117,29 @@ public final class Jobs {
     once(action, name + "_" + round, configuration.get(), null);
   }
 
-  /** Stops the job that {@link #ensure} started under this name, and waits for it to end. */
+  /** The newest job that {@link #ensure} started under this name. */
+  public Optional<Job> latest(Action action, String name) {
+    return last(round -> lastAttempt(action, name + "_" + round));
+  }
+
+  /** Stops that job, and waits for it to end. */
   public void cancel(Action action, String name) {
-    for (int round = 0; ; round++) {
-      Job job = lastAttempt(action, name + "_" + round).orElse(null);
-      if (job == null) {
-        return;
-      }
-      if (!isDone(job)) {
-        String id = job.getJobReference().getJobId();
-        patience.call(
-            action, () -> api().jobs().cancel(project, id).setLocation(location).execute());
-        await(action, job);
-      }
+    Job job = latest(action, name).orElse(null);
+    if (job != null && !isDone(job)) {
+      String id = job.getJobReference().getJobId();
+      patience.call(action, () -> api().jobs().cancel(project, id).setLocation(location).execute());
+      await(action, job);
     }
   }
 
   private Optional<Job> lastAttempt(Action action, String name) {
+    return last(attempt -> find(action, reference(name + "_" + attempt)));
+  }
+
+  private static Optional<Job> last(IntFunction<Optional<Job>> numbered) {
     Optional<Job> last = Optional.empty();
-    for (int attempt = 0; ; attempt++) {
-      Optional<Job> next = find(action, reference(name + "_" + attempt));
+    for (int number = 0; ; number++) {
+      Optional<Job> next = numbered.apply(number);
       if (next.isEmpty()) {
         return last;
       }

@@ -4,7 +4,7 @@ package dev.fleetcast.doubles;
 public enum Call {
   DATASET_GET,
   DATASET_INSERT,
-  /** Also lists of tables, rows and row access policies. */
+  /** Also lists of tables, rows and row access policies. The TABLE calls cover models too. */
   TABLE_GET,
   TABLE_INSERT,
   TABLE_UPDATE,

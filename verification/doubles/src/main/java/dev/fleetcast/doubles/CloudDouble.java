@@ -56,6 +56,7 @@ public final class CloudDouble implements AutoCloseable {
                       task.run();
                     }));
     new TableApi(environment, warehouse).register(bigQuery);
+    warehouse.models.register(bigQuery);
     new JobApi(environment, warehouse, jobs).register(bigQuery);
     storage = new HttpService(environment.faults(), threads);
     new ObjectApi(environment, buckets).register(storage);
@@ -240,6 +241,13 @@ public final class CloudDouble implements AutoCloseable {
         .map(table -> table.name().table())
         .sorted()
         .toList();
+  }
+
+  /** The names of a dataset's BigQuery ML models, sorted. */
+  public List<String> modelNames(String dataset) {
+    jobs.finishOverdue();
+    TableName within = name(dataset + ".");
+    return warehouse.models.names(within.project(), within.dataset());
   }
 
   /** Where a dataset is, such as {@code US} or {@code europe-west4}. */

@@ -27,6 +27,7 @@ final class QueryWork implements JobWork {
   private final JobReference reference;
   private final boolean dryRun;
   private boolean deletes;
+  private @Nullable ModelStatement model;
   private @Nullable QueryPlan admitted;
   private @Nullable ServiceError refusal;
 
@@ -73,9 +74,16 @@ final class QueryWork implements JobWork {
     }
   }
 
-  /** A DELETE is planned as the query for the rows that it keeps. */
-  private String plannedSql() {
-    var text = new SqlText(query.getQuery(), environment.clock().instant());
+  /** A DELETE is planned as the query for the rows that it keeps, and a model as its input. */
+  private String plannedSql(QueryPlan.Scope scope) {
+    var text = new SqlText(query.getQuery(), scope.now());
+    if (text.root.is("ASTCreateModelStatement")) {
+      model = new ModelStatement(text, scope);
+      return model.query();
+    }
+    if (!text.root.all("ASTTVF").isEmpty()) {
+      return new MlCalls(warehouse, environment.permissions(), scope, text).answered();
+    }
     deletes = text.root.is("ASTDeleteStatement");
     if (!deletes) {
       return query.getQuery();
@@ -106,8 +114,10 @@ final class QueryWork implements JobWork {
             parameters(),
             environment.clock().instant(),
             0);
-    var plan = new QueryPlan(plannedSql(), scope, warehouse, environment.permissions());
-    if (!plan.isQuery()) {
+    var plan = new QueryPlan(plannedSql(scope), scope, warehouse, environment.permissions());
+    if (model != null) {
+      plan.enter(model.target);
+    } else if (!plan.isQuery()) {
       plan.enter(new DdlStatement(plan).target);
     } else if (query.getDestinationTable() != null) {
       plan.enter(TableName.of(query.getDestinationTable()));
@@ -147,6 +157,11 @@ final class QueryWork implements JobWork {
       if (!dryRun) {
         // Planned again, on the rows that the table has now.
         keepOnly(plan());
+      }
+    } else if (model != null) {
+      statistics.setStatementType("CREATE_MODEL");
+      if (!dryRun) {
+        statistics.setDdlOperationPerformed(model.run(plan, warehouse, environment.permissions()));
       }
     } else if (plan.isQuery()) {
       statistics.setStatementType("SELECT").setSchema(Column.schema(plan.columns()));

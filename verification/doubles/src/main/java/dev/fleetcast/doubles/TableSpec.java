@@ -28,7 +28,11 @@ public final class TableSpec {
    * {@code id STRING NOT NULL, y NUMERIC(10, 2), tags ARRAY<STRING>}.
    */
   public static TableSpec table(String name, String columns) {
-    return new TableSpec(name, split(columns).stream().map(TableSpec::column).toList());
+    return new TableSpec(name, columns(columns));
+  }
+
+  static List<Column> columns(String declarations) {
+    return split(declarations).stream().map(TableSpec::column).toList();
   }
 
   /** A plain external table. Its rows are given like any other's, not read from files. */

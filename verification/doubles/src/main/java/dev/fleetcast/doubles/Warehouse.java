@@ -22,12 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** BigQuery's state: datasets, and tables with their history. */
 final class Warehouse {
+  final ModelStore models;
   private final Environment environment;
   private final Map<String, Dataset> datasets = new HashMap<>();
   private final Map<TableName, StoredTable> tables = new HashMap<>();
 
   Warehouse(Environment environment) {
     this.environment = environment;
+    models = new ModelStore(environment);
   }
 
   static String canonicalLocation(String location) {

@@ -12,7 +12,15 @@ public final class CloudModels {
         automl("vertex_l2l", "an architecture search"),
         automl("vertex_tide", "a dense encoder (TiDE)"),
         automl("vertex_tft", "a temporal fusion transformer"),
-        automl("vertex_seq2seq", "a sequence-to-sequence network"));
+        automl("vertex_seq2seq", "a sequence-to-sequence network"),
+        new ModelCatalog.Entry(
+            "arima_plus",
+            "BigQuery ML fits ARIMA_PLUS, with any future covariates. Is billed.",
+            ArimaPlusSettings.DEFAULTS),
+        new ModelCatalog.Entry(
+            "timesfm",
+            "BigQuery runs Google's pretrained TimesFM. Is billed.",
+            TimesFmSettings.DEFAULTS));
   }
 
   private static ModelCatalog.Entry automl(String name, String method) {

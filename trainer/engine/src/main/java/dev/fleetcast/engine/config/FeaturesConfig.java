@@ -2,6 +2,7 @@ package dev.fleetcast.engine.config;
 
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.models.Description;
+import dev.fleetcast.models.Driver;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -139,6 +140,13 @@ public record FeaturesConfig(
     return Stream.of(futureCovariates, pastCovariates, staticCovariates)
         .flatMap(List::stream)
         .toList();
+  }
+
+  /** For one of {@link #covariates}. */
+  public Driver.Role roleOf(String covariate) {
+    return futureCovariates.contains(covariate)
+        ? Driver.Role.FUTURE
+        : pastCovariates.contains(covariate) ? Driver.Role.PAST : Driver.Role.STATIC;
   }
 
   public ZoneId zone() {
