@@ -20,6 +20,7 @@ import dev.fleetcast.models.spectrum.Fft;
 import dev.fleetcast.models.stl.Mstl;
 import dev.fleetcast.models.structural.Kalman;
 import dev.fleetcast.models.structural.Ucm;
+import dev.fleetcast.models.tbats.Tbats;
 import dev.fleetcast.models.theta.AutoTheta;
 import dev.fleetcast.models.theta.Theta;
 import java.util.List;
@@ -38,6 +39,7 @@ public final class Models {
           new Entry("holtwinters", "Smoothing with additive trend and season", new HoltWinters()),
           new Entry("autoets", "The ETS family, weighted by fit", AutoEts.DEFAULTS),
           new Entry("auto_ces", "Complex exponential smoothing, weighted by fit", AutoCes.DEFAULTS),
+          new Entry("tbats", "Smoothing with several trigonometric seasons", Tbats.DEFAULTS),
           new Entry("croston", "Sparse demand's size and frequency, smoothed", Croston.DEFAULTS),
           new Entry("adida", "Sparse demand, smoothed in buckets", new Adida()),
           new Entry("imapa", "Sparse demand, averaged over bucket widths", new Imapa()),

@@ -24,4 +24,21 @@ public final class MovingAverage {
     }
     return averages;
   }
+
+  /** The centred moving average, continued in a straight line over the half season at each end. */
+  public static double[] extended(double[] values, int period) {
+    double[] centre = centred(values, period);
+    double[] trend = new double[values.length];
+    int half = period / 2;
+    System.arraycopy(centre, 0, trend, half, centre.length);
+    int last = centre.length - 1;
+    int run = Math.min(period, last);
+    double firstSlope = (centre[run] - centre[0]) / run;
+    double lastSlope = (centre[last] - centre[last - run]) / run;
+    for (int step = 1; step <= half; step++) {
+      trend[half - step] = centre[0] - step * firstSlope;
+      trend[half + last + step] = centre[last] + step * lastSlope;
+    }
+    return trend;
+  }
 }

@@ -35,7 +35,7 @@ public final class Decomposition {
       additive = null;
       multiplicative = null;
     } else {
-      double[] trend = trend(values, period);
+      double[] trend = MovingAverage.extended(values, period);
       additive = SeasonalPattern.of(differences(values, trend), period, false);
       multiplicative = suitsRatios() ? safeFactors(trend, period) : null;
     }
@@ -43,7 +43,8 @@ public final class Decomposition {
 
   /** The additive pattern of values that are already scaled, and hold two seasons. */
   public static SeasonalPattern offsets(double[] values, int period) {
-    return SeasonalPattern.of(differences(values, trend(values, period)), period, false);
+    return SeasonalPattern.of(
+        differences(values, MovingAverage.extended(values, period)), period, false);
   }
 
   /** The series that was decomposed. */
@@ -109,22 +110,5 @@ public final class Decomposition {
     SeasonalPattern factors = SeasonalPattern.of(ratios, period, true);
     double highestLevel = Sums.largest(factors.removeFrom(values));
     return isSafe(highestLevel, factors.indices()) ? factors : null;
-  }
-
-  /** The centred moving average, continued in a straight line over the half season at each end. */
-  private static double[] trend(double[] values, int period) {
-    double[] centre = MovingAverage.centred(values, period);
-    double[] trend = new double[values.length];
-    int half = period / 2;
-    System.arraycopy(centre, 0, trend, half, centre.length);
-    int last = centre.length - 1;
-    int run = Math.min(period, last);
-    double firstSlope = (centre[run] - centre[0]) / run;
-    double lastSlope = (centre[last] - centre[last - run]) / run;
-    for (int step = 1; step <= half; step++) {
-      trend[half - step] = centre[0] - step * firstSlope;
-      trend[half + last + step] = centre[last] + step * lastSlope;
-    }
-    return trend;
   }
 }
