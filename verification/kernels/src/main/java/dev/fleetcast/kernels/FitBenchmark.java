@@ -30,7 +30,7 @@ public class FitBenchmark {
   /** Searches drop forms early on some series, so one series would not be a fair sample. */
   private static final int SERIES = 64;
 
-  @Param({"auto", "autoets", "auto_theta", "holtwinters", "theta"})
+  @Param({"auto", "autoets", "auto_theta", "holtwinters", "theta", "auto_ces", "tbats", "imapa"})
   public String model = "";
 
   @Param({"MONTHLY", "DAILY"})

@@ -9,12 +9,20 @@ import dev.fleetcast.models.Forecast;
 import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.Histories;
 import dev.fleetcast.models.Series;
+import dev.fleetcast.models.ces.AutoCes;
+import dev.fleetcast.models.ces.Form;
+import dev.fleetcast.models.ets.HoltWinters;
+import dev.fleetcast.models.naive.NaiveDrift;
+import dev.fleetcast.models.naive.NaiveSeasonal;
+import dev.fleetcast.models.tbats.Tbats;
+import dev.fleetcast.models.theta.Theta;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -88,6 +96,49 @@ class FrozenContractTest {
 
     Forecast once = fit.advancedTo(longer).orElseThrow().forecast(HORIZON);
     assertThat(twice.forecast(HORIZON).upper()).containsExactly(once.upper(), within(1e-6));
+  }
+
+  /** In a mixture, the members would each be surprised by the mean's forecast. */
+  static Stream<Forecaster> singleForms() {
+    return Stream.of(
+        new NaiveDrift(),
+        new NaiveSeasonal(),
+        new HoltWinters(),
+        new Theta(true),
+        new AutoCes(Form.F),
+        new Tbats(null, true, false, null, false));
+  }
+
+  @ParameterizedTest
+  @MethodSource("singleForms")
+  void aForecastThatComesTrueLeavesTheRestAsItWas(Forecaster model) {
+    FittedModel fit = model.fit(upTo(SALES, FITTED));
+    double[] path = fit.forecast(17 + HORIZON).mean();
+    double[] values = Histories.of(FITTED + 17, t -> t < FITTED ? SALES[t] : path[t - FITTED]);
+
+    FittedModel advanced = fit.advancedTo(upTo(values, values.length)).orElseThrow();
+
+    assertThat(advanced.forecast(HORIZON).mean())
+        .containsExactly(Histories.of(HORIZON, step -> path[17 + step]), within(1e-8));
+  }
+
+  @Test
+  void aSavedStateIsEnoughToForecastFrom() {
+    FittedModel fit = new HoltWinters().fit(upTo(SALES, 65));
+    Map<String, Object> state = fit.state();
+    Map<?, ?> form = (Map<?, ?>) ((List<?>) state.get("members")).get(0);
+    List<?> seasons = (List<?>) form.get("seasons");
+
+    double[] scaled =
+        Histories.of(
+            HORIZON,
+            i ->
+                (double) form.get("base")
+                    + i * (double) form.get("growth")
+                    + (double) seasons.get(i));
+
+    assertThat(Histories.of(HORIZON, i -> scaled[i] * (double) state.get("scale")))
+        .containsExactly(fit.forecast(HORIZON).mean(), within(1e-8));
   }
 
   @ParameterizedTest
