@@ -1,5 +1,6 @@
 package dev.fleetcast.models.prophet;
 
+import dev.fleetcast.models.CannotFitException;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.numeric.Sums;
 import java.util.Arrays;
@@ -39,6 +40,11 @@ final class Posterior {
     history = terms.history();
     columns = terms.columns(terms.design(), 0, history.length());
     precisions = terms.precisions(columns.length);
+    if (history.knownCount() <= precisions.length) {
+      throw new CannotFitException(
+          "needs more known points than the %d terms of its line, seasons and drivers, but has %d"
+              .formatted(precisions.length, history.knownCount()));
+    }
     target = history.scaledValues();
     // A row of zeros is no evidence, so unknown periods need no bridge.
     for (int t = 0; t < target.length; t++) {
@@ -101,7 +107,10 @@ final class Posterior {
     for (int round = 0; round < MOST_VARIANCE_ROUNDS; round++) {
       lasso.solve(variance);
       double before = variance;
-      variance = Math.max(floor, lasso.squaredErrors() / history.knownCount());
+      // The posterior has no mode at a curve that can meet every point: it grows without limit
+      // as the variance falls. So the errors count for at most twice the points left over.
+      int spare = Math.max(1, history.knownCount() - lasso.activeCount());
+      variance = Math.max(floor, lasso.squaredErrors() / Math.min(history.knownCount(), 2 * spare));
       if (Math.abs(variance - before) <= SETTLED * before) {
         break;
       }

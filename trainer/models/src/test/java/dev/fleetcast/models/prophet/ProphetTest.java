@@ -2,9 +2,11 @@ package dev.fleetcast.models.prophet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.fleetcast.models.Bridge;
+import dev.fleetcast.models.CannotFitException;
 import dev.fleetcast.models.Context;
 import dev.fleetcast.models.Driver;
 import dev.fleetcast.models.FittedModel;
@@ -19,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -117,6 +120,20 @@ class ProphetTest {
     assertThat(free[10]).isCloseTo(40, within(1.5));
     assertThat(stiff.parameters()).containsEntry("changepoints", 0L);
     assertThat(flat).containsOnly(new double[] {75}, within(0.5));
+  }
+
+  @Test
+  void refusesDriversThatCouldMeetEveryPoint() {
+    Random random = new Random(1);
+    List<Driver> drivers =
+        IntStream.range(0, 8)
+            .mapToObj(i -> Driver.future("noise" + i, random.doubles(12).toArray()))
+            .toList();
+    Series history = Series.of(Histories.sales(10, 1), 1).with(Context.NONE.withDrivers(drivers));
+
+    assertThatThrownBy(() -> Prophet.DEFAULTS.fit(history))
+        .isInstanceOf(CannotFitException.class)
+        .hasMessageContaining("10 terms");
   }
 
   @Test
