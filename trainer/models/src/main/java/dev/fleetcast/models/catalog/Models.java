@@ -18,6 +18,7 @@ import dev.fleetcast.models.naive.NaiveSeasonal;
 import dev.fleetcast.models.prophet.Prophet;
 import dev.fleetcast.models.spectrum.Fft;
 import dev.fleetcast.models.stl.Mstl;
+import dev.fleetcast.models.stl.StlBagging;
 import dev.fleetcast.models.structural.Kalman;
 import dev.fleetcast.models.structural.Ucm;
 import dev.fleetcast.models.tbats.Tbats;
@@ -45,6 +46,7 @@ public final class Models {
           new Entry("imapa", "Sparse demand, averaged over bucket widths", new Imapa()),
           new Entry("mstl", "One or more seasons by STL, and autoets for the rest", Mstl.DEFAULTS),
           new Entry("prophet", "A piecewise trend, Fourier seasons and drivers", Prophet.DEFAULTS),
+          new Entry("stl_bagging", "Robust STL, and ARIMA on resamples", StlBagging.DEFAULTS),
           new Entry("fft", "A polynomial trend and the strongest waves", Fft.DEFAULTS),
           new Entry(
               "regression_lags", "Ridge regression on lags and drivers", RegressionLags.DEFAULTS),

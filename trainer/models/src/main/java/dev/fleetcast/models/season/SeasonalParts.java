@@ -54,8 +54,8 @@ public final class SeasonalParts {
         Stl.Parts parts = robust ? stls[i].robust(adjusted) : stls[i].plain(adjusted);
         double[] noise = parts.remainder(adjusted);
         if (robust) {
-          double[] trust = Stl.trust(noise.clone());
-          Arrays.setAll(noise, t -> noise[t] * trust[t]);
+          double limit = Stl.outlying(noise);
+          Arrays.setAll(noise, t -> Math.max(-limit, Math.min(limit, noise[t])));
         }
         trend = parts.trend();
         Denoised season = Denoised.of(parts.seasonal(), noise, stls[i].leverages(), periods.get(i));

@@ -151,16 +151,21 @@ public final class Stl {
     values[count - window] = sum * inverse;
   }
 
-  /** Bisquare weights, written over the remainders. */
-  static double[] trust(double[] remainder) {
-    for (int t = 0; t < remainder.length; t++) {
-      remainder[t] = Math.abs(remainder[t]);
+  /** The size of remainder from which a robust pass ignores a value. */
+  static double outlying(double[] remainder) {
+    double[] sizes = new double[remainder.length];
+    for (int t = 0; t < sizes.length; t++) {
+      sizes[t] = Math.abs(remainder[t]);
     }
-    double[] sorted = remainder.clone();
-    Arrays.sort(sorted);
-    double limit = OUTLYING * (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    Arrays.sort(sizes);
+    return OUTLYING * (sizes[(sizes.length - 1) / 2] + sizes[sizes.length / 2]) / 2;
+  }
+
+  /** Bisquare weights, written over the remainders. */
+  private static double[] trust(double[] remainder) {
+    double limit = outlying(remainder);
     for (int t = 0; t < remainder.length; t++) {
-      double share = remainder[t] == 0 ? 0 : Math.min(1, remainder[t] / limit);
+      double share = remainder[t] == 0 ? 0 : Math.min(1, Math.abs(remainder[t]) / limit);
       remainder[t] = (1 - share * share) * (1 - share * share);
     }
     return remainder;
