@@ -16,7 +16,7 @@ WAVES = {"freq_seasonal": [{"period": PERIOD, "harmonics": 3}], "autoregressive"
 
 random = np.random.default_rng(6)
 price = np.round(5 + random.normal(size=LENGTH + HORIZON), 2)
-level = np.cumsum(np.cumsum(random.normal(0, 0.1, LENGTH)) + random.normal(0, 0.7, LENGTH))
+level = np.cumsum(np.cumsum(random.normal(0, 0.04, LENGTH)) + random.normal(0, 0.7, LENGTH))
 angle = 2 * np.pi * np.arange(LENGTH) / PERIOD
 season = (5 + np.cumsum(random.normal(0, 0.3, LENGTH))) * np.sin(angle) + 2 * np.cos(2 * angle)
 whole = np.round(level + season + random.normal(size=LENGTH), 3)
@@ -63,4 +63,6 @@ for series, values in SERIES.items():
     compare(f"kalman_{series}", series, WAVES, None)
 for series in ("whole", "gappy"):
     compare(f"phases_{series}", series, PHASES, [0.5, 0.01, 0.1])
-    compare(f"waves_{series}", series, WAVES | {"autoregressive": 2}, [0.5, 0.01, 0.1, 2, 0.6, -0.2])
+    compare(
+        f"waves_{series}", series, WAVES | {"autoregressive": 2}, [0.5, 0.01, 0.1, 2, 0.6, -0.2]
+    )

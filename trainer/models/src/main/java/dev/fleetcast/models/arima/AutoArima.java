@@ -43,6 +43,12 @@ public record AutoArima(
   private static final int FINALISTS = 4;
   private static final LevenbergMarquardt SEARCH = new LevenbergMarquardt(3, 1e-3);
 
+  /**
+   * With no larger share unknown, the bridged values give nearly the same coefficients, ten times
+   * faster. Scores and forecasts skip the gaps in any case.
+   */
+  private static final double FEW_GAPS = 0.05;
+
   /** Weights by AICc alone trust the leader too much. */
   private static final double TEMPER = 0.5;
 
@@ -87,7 +93,7 @@ public record AutoArima(
     Stepwise stepwise = new Stepwise(recent, largest(differences), room);
     List<Candidate> ranked = stepwise.walk();
     Differenced whole = new Differenced(levels, differences, levels.length);
-    boolean hasGaps = sample.knownFrom(0) < sample.length();
+    boolean isGappy = sample.knownFrom(0) < (1 - FEW_GAPS) * sample.length();
     List<Fit> fits = new ArrayList<>();
     for (Candidate candidate : ranked.subList(0, Math.min(FINALISTS, ranked.size()))) {
       if (TEMPER * (candidate.score() - ranked.get(0).score()) > Mixture.NEGLIGIBLE) {
@@ -97,7 +103,7 @@ public record AutoArima(
       whole.maximise(shape, candidate.point(), SEARCH);
       double[] point = Arrays.copyOf(candidate.point(), shape.size());
       Solution solution =
-          hasGaps ? shape.maximise(sample, point, SEARCH, 1) : shape.solve(sample, point);
+          isGappy ? shape.maximise(sample, point, SEARCH, 1) : shape.solve(sample, point);
       double score = solution.deviance() + stepwise.penalty(shape);
       fits.add(new Fit(shape, point, solution, TEMPER * score));
     }

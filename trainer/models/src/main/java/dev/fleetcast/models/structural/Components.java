@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 /**
  * The sum of a local linear trend, a season, an autoregression and noise. Its point holds the log
  * of each part's variance over the noise's (level, slope, season, autoregression), and then the
- * autoregression's reflection coefficients.
+ * autoregression's reflection coefficients. The slope's is over the noise's and level's together.
  *
  * @param lags the order of the autoregression; 0 for none
  */
@@ -34,7 +34,7 @@ record Components(Season season, int lags) implements Family {
   private static final double MOST_LOG_RATIO = 12;
 
   /** The log ratios of level, slope and season, for noisy, wandering and smooth series. */
-  private static final double[][] STARTS = {{-4, -12, -7}, {0, -7, -4}, {3, 0, -1}};
+  private static final double[][] STARTS = {{-4, -12, -7}, {0, -7, -4}, {3, -3, -1}};
 
   private static final double START_REFLECTION = -0.5;
   private static final LevenbergMarquardt SEARCH = new LevenbergMarquardt(25, 2e-5);
@@ -67,7 +67,7 @@ record Components(Season season, int lags) implements Family {
     transition.set(0, 1, 1);
     transition.set(1, 1, 1);
     disturbance[0][0] = StrictMath.exp(point[0]);
-    disturbance[1][1] = StrictMath.exp(point[1]);
+    disturbance[1][1] = slopeRatio(point);
     IntStream.Builder observed = IntStream.builder().add(0);
     if (season.states() > 0) {
       season.addTo(transition, disturbance, observed, TREND_STATES, StrictMath.exp(point[2]));
@@ -100,6 +100,8 @@ record Components(Season season, int lags) implements Family {
     Box box = Box.of(variances() + lags, -Polynomials.MOST_REFLECTION, Polynomials.MOST_REFLECTION);
     Arrays.fill(box.lower(), 0, variances(), LEAST_LOG_RATIO);
     Arrays.fill(box.upper(), 0, variances(), MOST_LOG_RATIO);
+    // A slope that can turn within a season chases its shape, which ruins long horizons.
+    box.upper()[1] = -2 * StrictMath.log(season.period());
     return box;
   }
 
@@ -111,7 +113,7 @@ record Components(Season season, int lags) implements Family {
   @Override
   public void describe(double[] point, Map<String, Object> parameters) {
     parameters.put("level_ratio", StrictMath.exp(point[0]));
-    parameters.put("slope_ratio", StrictMath.exp(point[1]));
+    parameters.put("slope_ratio", slopeRatio(point));
     if (season.states() > 0) {
       parameters.put("season_length", season.period());
       parameters.put("season_states", season.states());
@@ -124,6 +126,10 @@ record Components(Season season, int lags) implements Family {
         parameters.put("ar" + lag, -polynomial[lag]);
       }
     }
+  }
+
+  private static double slopeRatio(double[] point) {
+    return StrictMath.exp(point[1]) * (1 + StrictMath.exp(point[0]));
   }
 
   private int diffuseStates() {
@@ -140,6 +146,7 @@ record Components(Season season, int lags) implements Family {
     if (lags > 0) {
       point[variances()] = START_REFLECTION;
     }
+    point[1] = box().clamp(1, point[1]);
     return point;
   }
 }

@@ -71,10 +71,13 @@ class ArimaTest {
     double[] values = autoregression(1200, 0.3, 0, 0);
     double[] gappy =
         Histories.of(1200, t -> t % 1199 > 0 && random.nextBoolean() ? Double.NaN : values[t]);
+    Series history = Series.of(gappy, 1);
+    Sarimax model = new Sarimax(List.of(1, 0, 0), NO_SEASON);
 
-    FittedModel fit = new Sarimax(List.of(1, 0, 0), NO_SEASON).fit(Series.of(gappy, 1));
+    FittedModel fit = model.fit(history);
+    FittedModel bridged = model.fit(Series.of(Histories.of(1200, history::value), 1));
 
-    // The bridged values have an autocorrelation of about 0.7.
+    assertThat((Double) bridged.parameters().get("ar1")).isGreaterThan(0.55);
     assertThat((Double) fit.parameters().get("ar1")).isCloseTo(0.3, within(0.1));
   }
 

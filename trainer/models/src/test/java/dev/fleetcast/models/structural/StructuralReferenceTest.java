@@ -14,7 +14,7 @@ class StructuralReferenceTest {
   @ParameterizedTest
   @ValueSource(strings = {"whole", "gappy"})
   void phasesAtFixedVariances(String series) {
-    double[] point = {Math.log(0.5), Math.log(0.01), Math.log(0.1)};
+    double[] point = {Math.log(0.5), Math.log(0.01 / 1.5), Math.log(0.1)};
     Components model = new Components(new Season.Phases(12), 0);
 
     FittedModel fit = Agreement.fixed(model, point, Agreement.series(STATSMODELS, series));
@@ -26,7 +26,7 @@ class StructuralReferenceTest {
   @ValueSource(strings = {"whole", "gappy"})
   void wavesAndAnAutoregressionAtFixedVariances(String series) {
     // The last two are the reflections of the autoregression 0.6, -0.2.
-    double[] point = {Math.log(0.5), Math.log(0.01), Math.log(0.1), Math.log(2), -0.5, 0.2};
+    double[] point = {Math.log(0.5), Math.log(0.01 / 1.5), Math.log(0.1), Math.log(2), -0.5, 0.2};
     Components model = new Components(new Season.Waves(12, 3), 2);
 
     FittedModel fit = Agreement.fixed(model, point, Agreement.series(STATSMODELS, series));
