@@ -36,24 +36,35 @@ record Components(Season season, int lags) implements Family {
   /** The log ratios of level, slope and season, for noisy, wandering and smooth series. */
   private static final double[][] STARTS = {{-4, -12, -7}, {0, -7, -4}, {3, -3, -1}};
 
-  private static final double START_REFLECTION = -0.5;
+  private static final double START_REFLECTION = 0.5;
   private static final LevenbergMarquardt SEARCH = new LevenbergMarquardt(25, 2e-5);
   private static final int TURNS = 2;
 
   /** Finds the variances of the greatest likelihood. */
   FittedModel fit(Sample sample) {
     sample.require(diffuseStates() + lags + SPARE_POINTS, "its states and variances");
-    double[] point = start(STARTS[0]);
+    Fit best = climb(sample, -START_REFLECTION);
+    if (lags > 0) {
+      // The likelihood often has a peak for each sign of the autocorrelation.
+      Fit other = climb(sample, START_REFLECTION);
+      best = other.score() < best.score() ? other : best;
+    }
+    return new FittedStates(List.of(best));
+  }
+
+  private Fit climb(Sample sample, double reflection) {
+    double[] point = start(STARTS[0], reflection);
     double least = Double.POSITIVE_INFINITY;
     for (double[] ratios : STARTS) {
-      double deviance = solve(sample, start(ratios)).deviance();
+      double[] start = start(ratios, reflection);
+      double deviance = solve(sample, start).deviance();
       if (deviance < least) {
         least = deviance;
-        point = start(ratios);
+        point = start;
       }
     }
     Solution solution = maximise(sample, point, SEARCH, TURNS);
-    return new FittedStates(List.of(new Fit(this, point, solution, 0)));
+    return new Fit(this, point, solution, solution.deviance());
   }
 
   @Override
@@ -140,11 +151,11 @@ record Components(Season season, int lags) implements Family {
     return TREND_STATES + (season.states() > 0 ? 1 : 0) + (lags > 0 ? 1 : 0);
   }
 
-  private double[] start(double[] ratios) {
+  private double[] start(double[] ratios, double reflection) {
     double[] point = new double[variances() + lags];
     System.arraycopy(ratios, 0, point, 0, season.states() > 0 ? 3 : 2);
     if (lags > 0) {
-      point[variances()] = START_REFLECTION;
+      point[variances()] = reflection;
     }
     point[1] = box().clamp(1, point[1]);
     return point;
