@@ -1,7 +1,5 @@
 package dev.fleetcast.models.learn;
 
-import static org.assertj.core.api.Assertions.within;
-
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.season.Seasons;
 import java.util.ArrayList;
