@@ -1,5 +1,8 @@
 package dev.fleetcast.engine.calibration;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.fleetcast.engine.config.OutputConfig.CalibrationMethod;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.draft.Frame;
 import dev.fleetcast.engine.draft.ModelDraft;
@@ -7,25 +10,126 @@ import dev.fleetcast.engine.draft.SeriesDraft;
 import dev.fleetcast.engine.draft.Trajectory;
 import dev.fleetcast.engine.draft.Window;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a model's own forecasts of a series into distributions. */
+/**
+ * Sets each window's distribution from backtest errors that were known at its cutoff, so a fold's
+ * coverage is one that production could have had. Thread-safe.
+ */
 public final class Calibration {
-  public static Calibration learn(RunConfig config, List<SeriesDraft> sample) {
-    return new Calibration();
+  /** Series whose shares of zeros fall between the same bounds share a pool. */
+  private static final double[] ZERO_SHARES = {0.3, 0.65, 0.85};
+
+  private static final double LEAST_MISS_RATE = 0.02;
+  private static final double MOST_MISS_RATE = 0.6;
+
+  private final CalibrationMethod method;
+  private final double gamma;
+  private final int gap;
+  private final int folds;
+  private final Map<String, List<Residuals>> sample = new HashMap<>();
+  private final Map<Key, ErrorPool> pools = new ConcurrentHashMap<>();
+
+  private record Key(String model, int kind, int foldId) {}
+
+  /** Learns from a sample of the fleet, in id order. */
+  public Calibration(RunConfig config, List<SeriesDraft> drafts) {
+    method = config.output().calibrationMethod();
+    gamma = config.output().aciGamma();
+    gap = config.backtest().gap();
+    folds = config.backtest().nFolds();
+    for (SeriesDraft series :
+        method == CalibrationMethod.NATIVE ? List.<SeriesDraft>of() : drafts) {
+      for (ModelDraft model : series.models()) {
+        sample
+            .computeIfAbsent(model.model(), name -> new ArrayList<>())
+            .add(residualsOf(requireNonNull(series.frame()), model));
+      }
+    }
   }
 
+  /** A model's own band, uncalibrated. */
   public static Distribution ownBand(Window window, Trajectory forecast) {
     return new OwnBand(window, forecast);
   }
 
+  /** One for each window, or null where the model gave no forecast. */
   public List<@Nullable Distribution> distributions(Frame frame, ModelDraft model) {
-    List<@Nullable Distribution> all = new ArrayList<>();
+    Residuals residuals = residualsOf(frame, model);
+    List<@Nullable Distribution> made = new ArrayList<>();
     for (int w = 0; w < frame.windows().size(); w++) {
-      Trajectory forecast = model.trajectories().get(w);
-      all.add(forecast == null ? null : new OwnBand(frame.windows().get(w), forecast));
+      Window window = frame.windows().get(w);
+      ErrorPool pool =
+          residuals.band(w) == null || sample.isEmpty()
+              ? null
+              : pools.computeIfAbsent(
+                  new Key(model.model(), kindOf(window), window.fold().id()), this::pool);
+      made.add(
+          pool == null || pool.isEmpty()
+              ? residuals.band(w)
+              : new Conformal(residuals, w, pool, gap, missRate(frame, made)));
     }
-    return all;
+    return made;
+  }
+
+  private Residuals residualsOf(Frame frame, ModelDraft model) {
+    return new Residuals(frame, model, method != CalibrationMethod.ACI);
+  }
+
+  private static int kindOf(Window window) {
+    int kind = 0;
+    while (kind < ZERO_SHARES.length && window.history().zeroShare() > ZERO_SHARES[kind]) {
+      kind++;
+    }
+    return kind;
+  }
+
+  private ErrorPool pool(Key key) {
+    List<ErrorPool.Path> paths = new ArrayList<>();
+    for (Residuals series : sample.getOrDefault(key.model(), List.of())) {
+      List<Window> windows = series.frame().folds();
+      for (int w = 0; w < windows.size(); w++) {
+        int cutoff = series.frame().cutoffFor(windows.get(w), key.foldId(), folds);
+        double[] errors = series.knownAt(w, cutoff);
+        if (errors.length > 0 && kindOf(windows.get(w)) == key.kind()) {
+          paths.add(
+              new ErrorPool.Path(
+                  errors, StrictMath.log(series.size(errors)), series.sizeBefore(w)));
+        }
+      }
+    }
+    return new ErrorPool(paths, method != CalibrationMethod.ACI);
+  }
+
+  /** Adaptive conformal inference: each miss in an earlier fold widens, and each hit narrows. */
+  private double missRate(Frame frame, List<@Nullable Distribution> earlier) {
+    double rate = Conformal.MISS_RATE;
+    int cutoff = frame.windows().get(earlier.size()).fold().trainTo();
+    for (int w = Math.max(0, earlier.size() - Frame.RECENT_FOLDS);
+        method != CalibrationMethod.CONFORMAL && w < earlier.size();
+        w++) {
+      Distribution fold = earlier.get(w);
+      if (fold == null) {
+        continue;
+      }
+      Window window = frame.windows().get(w);
+      double[] lower = fold.quantiles(Level.LOWER);
+      double[] upper = fold.quantiles(Level.UPPER);
+      for (int step = 0; step < window.stepsKnownAt(cutoff); step++) {
+        double actual = window.actuals()[step];
+        double missed = actual < lower[step] || actual > upper[step] ? 1 : 0;
+        // The band could not answer within its fold, so the fold's points count for less.
+        rate +=
+            Double.isNaN(actual)
+                ? 0
+                : gamma * (Conformal.MISS_RATE - missed) / Math.sqrt(window.steps());
+      }
+      rate = Math.max(LEAST_MISS_RATE, Math.min(MOST_MISS_RATE, rate));
+    }
+    return rate;
   }
 }

@@ -1,12 +1,14 @@
 package dev.fleetcast.engine.calibration;
 
-/** What one model expects of one series in one window, step by step. */
+/**
+ * What one model expects of one series in one window. Each array is new, with an element a step.
+ */
 public interface Distribution {
-  /** The value that the actual stays at or below with this probability. */
-  double quantile(int step, Level level);
+  /** The values that the actuals stay at or below with this probability. */
+  double[] quantiles(Level level);
 
-  /** The mean, once the errors seen so far are allowed for. */
-  double mean(int step);
+  /** The means, once the errors seen so far are allowed for. */
+  double[] means();
 
   /** The {@code interval_calibration} column. */
   String method();

@@ -11,24 +11,26 @@ record OwnBand(Window window, Trajectory forecast) implements Distribution {
   private static final double REACH_PER_CHANGE = 1.606;
 
   @Override
-  public double quantile(int step, Level level) {
+  public double[] quantiles(Level level) {
     double[] given = forecast.quantiles() == null ? null : forecast.quantiles().get(level.label());
-    return given != null ? given[step] : at(step, level.normal());
+    if (given != null) {
+      return given.clone();
+    }
+    double[] values = means();
+    for (int step = 0; step < values.length; step++) {
+      values[step] += level.normal() * width(step, level.normal());
+    }
+    return values;
   }
 
   @Override
-  public double mean(int step) {
-    return forecast.mean()[step];
+  public double[] means() {
+    return forecast.mean().clone();
   }
 
   @Override
   public String method() {
     return hasBand(0) ? METHOD : "in-sample";
-  }
-
-  /** The value that lies this many band widths above the point forecast. */
-  double at(int step, double widths) {
-    return forecast.mean()[step] + widths * width(step, widths);
   }
 
   /** The band's reach on the side that has this sign. A model with none gets a random walk's. */

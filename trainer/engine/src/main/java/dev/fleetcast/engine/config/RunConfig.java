@@ -7,6 +7,7 @@ import dev.fleetcast.models.Forecaster;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A whole config, with defaults filled in. See {@link ConfigSource}. */
 public record RunConfig(
@@ -17,6 +18,7 @@ public record RunConfig(
     @Description("Parameters, by model name.") Map<String, Map<String, Object>> modelParams,
     @Description("Covariates, calendar features and transforms.") FeaturesConfig features,
     @Description("How models are scored.") BacktestConfig backtest,
+    @Description("Forecasts that combine the models.") EnsembleConfig ensemble,
     @Description("What is published.") OutputConfig output,
     @Description("The run fails if a larger share of its series gets no forecast.")
         double maxFailedShare,
@@ -33,6 +35,7 @@ public record RunConfig(
           Map.of(),
           FeaturesConfig.DEFAULTS,
           BacktestConfig.DEFAULTS,
+          EnsembleConfig.DEFAULTS,
           OutputConfig.DEFAULTS,
           0.05,
           0,
@@ -46,7 +49,9 @@ public record RunConfig(
         models.stream().distinct().count() == models.size(),
         "models names a model twice: " + models + ". List each once.");
     Checks.require(
-        output.model() == null || models.contains(output.model()),
+        output.model() == null
+            || models.contains(output.model())
+            || ensemble.models().contains(output.model()),
         Text.format(
             "output.model is %s, which this run does not fit. Choose from %s.",
             output.model(), models));
@@ -55,6 +60,7 @@ public record RunConfig(
             || output.pointForecast() == OutputConfig.PointForecast.RAW
             || output.pointForecast() == OutputConfig.PointForecast.AUTO,
         "output.point_forecast shifts forecasts by their backtest errors, but the backtest is off. Turn it on, or remove that key.");
+    ensemble.check(models, backtest);
     Checks.share("max_failed_share", maxFailedShare);
     new CovariateRules(features).check(data);
   }
@@ -68,6 +74,7 @@ public record RunConfig(
         modelParams,
         features,
         backtest,
+        ensemble,
         output,
         maxFailedShare,
         seed,
@@ -92,7 +99,7 @@ public record RunConfig(
 
   /** Every {@code model_type} that a series gets. */
   public List<String> publishedModels() {
-    return models;
+    return Stream.concat(models.stream(), ensemble.models().stream()).toList();
   }
 
   /** The listed models that Fleetcast fits itself. */

@@ -1,5 +1,6 @@
 package dev.fleetcast.engine.draft;
 
+import dev.fleetcast.engine.backtest.Fold;
 import dev.fleetcast.engine.calendar.Frequency;
 import dev.fleetcast.engine.calendar.Grid;
 import dev.fleetcast.engine.grid.Gridded;
@@ -23,6 +24,25 @@ public record Frame(
     int foldStep,
     int minTrain,
     List<Window> windows) {
+
+  /** How many folds back a window looks for errors. Older ones say little, and cost time. */
+  public static final int RECENT_FOLDS = 12;
+
+  /**
+   * The position up to which one of its folds may inform another window, in any series.
+   *
+   * @param foldId the other window's
+   * @param planned the run's number of folds
+   */
+  public int cutoffFor(Window fold, int foldId, int planned) {
+    int later = (foldId == Fold.FUTURE ? planned : foldId) - fold.fold().id();
+    if (later < 1 || later > RECENT_FOLDS) {
+      return 0;
+    }
+    return foldId == Fold.FUTURE
+        ? length
+        : (int) Math.min(length, fold.fold().trainTo() + (long) later * foldStep);
+  }
 
   public Window future() {
     return windows.get(windows.size() - 1);

@@ -23,7 +23,7 @@ public record Window(
   /**
    * A history in a few numbers.
    *
-   * @param zeroShare the share of its known values that are zero
+   * @param zeroShare the share of its recent values that are zero
    */
   public record Traits(Scales scales, boolean neverNegative, double zeroShare) {}
 

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class History {
   private static final String OUTLIER = "is_outlier";
 
+  /** How far back the share of zeros looks, since products start and fade. */
+  private static final int RECENT_PERIODS = 96;
+
   private final Gridded.Ready source;
   private final Fold fold;
   private final int first;
@@ -128,12 +131,13 @@ public final class History {
 
   Window.Traits traits() {
     int zeros = 0;
-    for (int t = first; plain.minimum() <= 0 && t < end(); t++) {
-      zeros += source.values()[t] == 0 ? 1 : 0;
+    int from = Math.max(first, end() - RECENT_PERIODS);
+    for (int t = from; t < end(); t++) {
+      zeros += plain.value(t - first) == 0 ? 1 : 0;
     }
     return new Window.Traits(
         Scales.of(source.values(), fold.trainFrom(), fold.trainTo(), plain.seasonLength()),
         plain.minimum() >= 0,
-        (double) zeros / plain.knownCount());
+        (double) zeros / (end() - from));
   }
 }

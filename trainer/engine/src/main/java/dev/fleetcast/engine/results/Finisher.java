@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.fleetcast.engine.backtest.Fold;
 import dev.fleetcast.engine.calibration.Calibration;
 import dev.fleetcast.engine.calibration.Distribution;
+import dev.fleetcast.engine.combine.Blend;
+import dev.fleetcast.engine.combine.Ensembles;
 import dev.fleetcast.engine.config.OutputConfig.PointForecast;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.draft.Frame;
@@ -32,17 +34,24 @@ import org.jspecify.annotations.Nullable;
 public final class Finisher {
   private final RunConfig config;
   private final Shipping shipping;
+  private final Blend blend;
+  private final @Nullable Ensembles ensembles;
   private final Calibration calibration;
   private final PointChoice usualChoice;
   private final Map<String, PointChoice> choices = new HashMap<>();
   private final Set<String> rivals = new HashSet<>();
 
   /** Learns from a sample in id order, which may be empty unless {@link #needsFleet}. */
-  public Finisher(RunConfig config, List<SeriesDraft> sample) {
+  public Finisher(RunConfig config, List<SeriesDraft> drafts) {
     this.config = config;
     shipping = new Shipping(config.output());
     usualChoice = PointChoice.of(config);
-    calibration = Calibration.learn(config, sample);
+    blend = new Blend(config, drafts);
+    List<SeriesDraft> blended = drafts.stream().map(blend::applyTo).toList();
+    ensembles = config.ensemble().enabled() ? new Ensembles(config, blended) : null;
+    List<SeriesDraft> sample =
+        ensembles == null ? blended : blended.stream().map(ensembles::addTo).toList();
+    calibration = new Calibration(config, sample);
     for (SeriesDraft series : sample) {
       for (ModelDraft model : series.models()) {
         if (model.trajectories().stream()
@@ -65,8 +74,10 @@ public final class Finisher {
     return config.backtest().enabled() || !config.cloudModels().isEmpty();
   }
 
-  /** One cell for each model of a series that has a frame. */
-  public List<Cell> finish(SeriesDraft series) {
+  /** One cell for each model and ensemble of a series that has a frame. */
+  public List<Cell> finish(SeriesDraft draft) {
+    SeriesDraft series =
+        ensembles == null ? blend.applyTo(draft) : ensembles.addTo(blend.applyTo(draft));
     Frame frame = requireNonNull(series.frame());
     List<Cell> cells = new ArrayList<>();
     for (ModelDraft model : series.models()) {

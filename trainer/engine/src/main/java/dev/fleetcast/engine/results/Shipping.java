@@ -42,14 +42,12 @@ final class Shipping {
       Distribution distribution,
       PointForecast shift,
       boolean shipsShift) {
-    int steps = window.steps();
-    double[] adjusted = shift == PointForecast.RAW ? null : new double[steps];
-    for (int step = 0; adjusted != null && step < steps; step++) {
-      adjusted[step] =
-          shift == PointForecast.MEAN
-              ? distribution.mean(step)
-              : distribution.quantile(step, Level.MEDIAN);
-    }
+    double[] adjusted =
+        shift == PointForecast.RAW
+            ? null
+            : shift == PointForecast.MEAN
+                ? distribution.means()
+                : distribution.quantiles(Level.MEDIAN);
     Bounds bounds = new Bounds(config, window);
     double[] centre =
         bounds.points((shipsShift && adjusted != null ? adjusted : raw.mean()).clone());
@@ -72,14 +70,11 @@ final class Shipping {
   /** The band always holds the point forecast, and each quantile is at least the one before it. */
   private static double[][] quantiles(
       List<Level> levels, Distribution distribution, Bounds bounds, double[] centre) {
-    double[][] values = new double[levels.size()][centre.length];
+    double[][] values = new double[levels.size()][];
     for (int i = 0; i < values.length; i++) {
       Level level = levels.get(i);
-      double[] row = values[i];
-      for (int step = 0; step < centre.length; step++) {
-        row[step] = distribution.quantile(step, level);
-      }
-      bounds.quantiles(row);
+      double[] row = bounds.quantiles(distribution.quantiles(level));
+      values[i] = row;
       for (int step = 0; step < centre.length; step++) {
         if (level.probability() <= Level.LOWER.probability()) {
           row[step] = Math.min(row[step], centre[step]);

@@ -35,7 +35,11 @@ final class RunRecords {
         .set("bq_models", List.copyOf(config.cloudModels().keySet()))
         .set("backtest_on", config.backtest().enabled())
         .set("decision_metric", config.backtest().decisionMetric().column())
-        .set("ensemble_strategies", List.of())
+        .set(
+            "ensemble_strategies",
+            config.ensemble().enabled()
+                ? config.ensemble().strategies().stream().map(Json::name).toList()
+                : List.of())
         .set("raw_config", Json.MAPPER.writeValueAsString(config))
         .set("status", status.name())
         .set("n_series", manifest.profile().series())

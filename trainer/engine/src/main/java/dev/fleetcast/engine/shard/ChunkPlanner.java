@@ -27,7 +27,7 @@ public final class ChunkPlanner {
   /** The forecasts and backtest forecasts that one series writes. */
   public static long outputRowsPerSeries(RunConfig config, @Nullable FoldPlan folds) {
     long backtests = folds == null ? 0 : (long) folds.folds() * folds.horizon();
-    return (config.data().horizon() + backtests) * config.models().size();
+    return (config.data().horizon() + backtests) * config.publishedModels().size();
   }
 
   /** Counts a series' work as its rows and the rows that it will write. */

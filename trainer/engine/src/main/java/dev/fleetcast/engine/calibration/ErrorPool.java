@@ -1,0 +1,184 @@
+package dev.fleetcast.engine.calibration;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * The errors that like series made in the folds before one window. Each is first divided by what
+ * its own series' earlier errors foretold, so a series keeps as much of its own record as has
+ * proved to last.
+ */
+final class ErrorPool {
+  /** With fewer errors than this, the model's own band stays. */
+  private static final int LEAST_ERRORS = 8;
+
+  /** A step borrows the next ones until it has this many errors. */
+  private static final int ENOUGH_ERRORS = 400;
+
+  /** How many independent errors the model's own band is worth. */
+  private static final double OWN_BAND_WORTH = 8;
+
+  /** How many folds it takes to half believe that series' records last. */
+  private static final double FOLDS_TO_BELIEVE = 20;
+
+  private final List<Bucket> buckets = new ArrayList<>();
+  private final boolean normalised;
+  private final int steps;
+  private final Map<Level, double[]> quantiles = new ConcurrentHashMap<>();
+  private final double[] means;
+  private double usualSize;
+  private double persistence;
+
+  /** One series' errors in one fold, and the logarithms of their size and of those before. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Path(double[] errors, double size, double sizeBefore) {}
+
+  /**
+   * The errors of some neighbouring steps.
+   *
+   * @param trust their share against the model's own band
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Bucket(double middleStep, double[] sorted, double trust) {
+    double quantile(Level level) {
+      double p = level.probability();
+      int n = sorted.length;
+      // The conformal ranks, which lean outwards so that a small pool does not cover too little.
+      int rank = (int) (p > 0.5 ? Math.ceil((n + 1) * p) : Math.floor((n + 1) * p));
+      double seen = sorted[Math.max(1, Math.min(n, rank)) - 1];
+      if (rank > n || rank < 1) {
+        double edge = rank > n ? n / (n + 1.0) : 1 / (n + 1.0);
+        seen +=
+            (level.normal() - Level.normalAt(edge))
+                * (sorted[n - 1] - sorted[0])
+                / (2 * Level.normalAt(n / (n + 1.0)));
+      }
+      return trust * seen + (1 - trust) * level.normal();
+    }
+  }
+
+  ErrorPool(List<Path> paths, boolean normalised) {
+    this.normalised = normalised;
+    steps = paths.stream().mapToInt(path -> path.errors().length).max().orElse(0);
+    learnPersistence(
+        paths.stream().filter(path -> !Double.isNaN(path.size() + path.sizeBefore())).toList());
+    int[] counts = new int[steps];
+    int left = 0;
+    for (Path path : paths) {
+      for (int step = 0; step < path.errors().length; step++) {
+        counts[step] += Double.isNaN(path.errors()[step]) ? 0 : 1;
+        left += Double.isNaN(path.errors()[step]) ? 0 : 1;
+      }
+    }
+    for (int from = 0, to = 1, count = 0; to <= steps && left + count >= LEAST_ERRORS; to++) {
+      count += counts[to - 1];
+      left -= counts[to - 1];
+      // Later steps differ less from their neighbours, so their buckets are wider.
+      if (to == steps
+          || (count >= ENOUGH_ERRORS && left >= ENOUGH_ERRORS && to - from > from / 2)) {
+        buckets.add(bucket(paths, from, to, count));
+        from = to;
+        count = 0;
+      }
+    }
+    means = byStep(bucket -> bucket.trust() * clippedMean(bucket.sorted()));
+  }
+
+  private void learnPersistence(List<Path> paths) {
+    double after = 0;
+    for (Path path : paths) {
+      usualSize += path.sizeBefore() / paths.size();
+      after += path.size() / paths.size();
+    }
+    double products = 0;
+    double squares = 0;
+    for (Path path : paths) {
+      products += (path.sizeBefore() - usualSize) * (path.size() - after);
+      squares += (path.sizeBefore() - usualSize) * (path.sizeBefore() - usualSize);
+    }
+    double slope = squares > 0 ? Math.max(0, Math.min(1, products / squares)) : 0;
+    persistence = slope * paths.size() / (paths.size() + FOLDS_TO_BELIEVE);
+  }
+
+  private Bucket bucket(List<Path> paths, int from, int to, int count) {
+    double[] errors = new double[count];
+    int next = 0;
+    for (Path path : paths) {
+      double factor = factor(path.sizeBefore());
+      for (int step = from; step < Math.min(to, path.errors().length); step++) {
+        if (!Double.isNaN(path.errors()[step])) {
+          errors[next++] = path.errors()[step] / factor;
+        }
+      }
+    }
+    Arrays.sort(errors);
+    // A forecast's errors at neighbouring steps are much alike.
+    double independent = count / Math.sqrt(to - from);
+    return new Bucket(
+        (from + to - 1) / 2.0,
+        errors,
+        normalised ? independent / (independent + OWN_BAND_WORTH) : 1);
+  }
+
+  private double clippedMean(double[] errors) {
+    double limit = normalised ? Residuals.LARGEST : Double.MAX_VALUE;
+    double sum = 0;
+    for (double error : errors) {
+      sum += Math.max(-limit, Math.min(limit, error));
+    }
+    return sum / errors.length;
+  }
+
+  boolean isEmpty() {
+    return buckets.isEmpty();
+  }
+
+  /** The {@code interval_calibration} column. */
+  String method() {
+    return buckets.size() > 1 ? "oof-per-step" : "oof-flat";
+  }
+
+  /** How much larger a series' errors should be than the pool's, given its own earlier ones. */
+  double factor(double sizeBefore) {
+    return Double.isNaN(sizeBefore) ? 1 : StrictMath.exp(persistence * (sizeBefore - usualSize));
+  }
+
+  /** By step. The array is shared. */
+  double[] quantiles(Level level) {
+    return quantiles.computeIfAbsent(level, this::quantilesOnce);
+  }
+
+  /** The same for a level that is unlikely to be asked for again. */
+  double[] quantilesOnce(Level level) {
+    return byStep(bucket -> bucket.quantile(level));
+  }
+
+  /** By step. The array is shared. */
+  double[] means() {
+    return means;
+  }
+
+  /** Joins the buckets' values by straight lines, so that a band has no jumps. */
+  private double[] byStep(ToDoubleFunction<Bucket> value) {
+    double[] values = buckets.stream().mapToDouble(value).toArray();
+    double[] line = new double[isEmpty() ? 0 : steps];
+    for (int step = 0, next = 0; step < line.length; step++) {
+      next += next < values.length && buckets.get(next).middleStep() <= step ? 1 : 0;
+      if (next == 0 || next == values.length) {
+        line[step] = values[Math.max(0, next - 1)];
+      } else {
+        double start = buckets.get(next - 1).middleStep();
+        line[step] =
+            values[next - 1]
+                + (values[next] - values[next - 1])
+                    * (step - start)
+                    / (buckets.get(next).middleStep() - start);
+      }
+    }
+    return line;
+  }
+}
