@@ -21,13 +21,14 @@ import org.jspecify.annotations.Nullable;
  * coverage is one that production could have had. Thread-safe.
  */
 public final class Calibration {
-  /** Series whose shares of zeros fall between the same bounds share a pool. */
-  private static final double[] ZERO_SHARES = {0.3, 0.65, 0.85};
+  /** Sparse series whose shares of zeros fall between the same bounds share a pool. */
+  private static final double[] ZERO_SHARES = {0, 0.55, 0.75, 0.88};
 
   private static final double LEAST_MISS_RATE = 0.02;
   private static final double MOST_MISS_RATE = 0.6;
 
   private final CalibrationMethod method;
+  private final boolean shifts;
   private final double gamma;
   private final int gap;
   private final int folds;
@@ -39,6 +40,7 @@ public final class Calibration {
   /** Learns from a sample of the fleet, in id order. */
   public Calibration(RunConfig config, List<SeriesDraft> drafts) {
     method = config.output().calibrationMethod();
+    shifts = config.output().pointForecast().isShift();
     gamma = config.output().aciGamma();
     gap = config.backtest().gap();
     folds = config.backtest().nFolds();
@@ -82,7 +84,9 @@ public final class Calibration {
 
   private static int kindOf(Window window) {
     int kind = 0;
-    while (kind < ZERO_SHARES.length && window.history().zeroShare() > ZERO_SHARES[kind]) {
+    while (window.history().isSparse()
+        && kind < ZERO_SHARES.length
+        && window.history().zeroShare() > ZERO_SHARES[kind]) {
       kind++;
     }
     return kind;
@@ -102,7 +106,7 @@ public final class Calibration {
         }
       }
     }
-    return new ErrorPool(paths, method != CalibrationMethod.ACI);
+    return new ErrorPool(paths, new Shape(method != CalibrationMethod.ACI, key.kind() > 0, shifts));
   }
 
   /** Adaptive conformal inference: each miss in an earlier fold widens, and each hit narrows. */

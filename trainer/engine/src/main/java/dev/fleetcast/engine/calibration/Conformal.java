@@ -43,6 +43,11 @@ final class Conformal implements Distribution {
   }
 
   @Override
+  public double[] medians() {
+    return around(pool.medians());
+  }
+
+  @Override
   public String method() {
     return pool.method();
   }
@@ -66,7 +71,10 @@ final class Conformal implements Distribution {
       // Past the backtest's horizon a band width grows by itself, but a mean change does not.
       double growth =
           residuals.normalised() ? 1 : Math.sqrt(Math.max(1, (step + shift + 1.0) / errors.length));
-      values[step] += errors[seen] * factor * growth * residuals.unit(window, step, errors[seen]);
+      values[step] +=
+          (pool.shape().scales(errors[seen]) ? factor * growth : 1)
+              * errors[seen]
+              * residuals.unit(window, step, errors[seen]);
     }
     return values;
   }

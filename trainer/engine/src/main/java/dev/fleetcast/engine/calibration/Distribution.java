@@ -10,6 +10,9 @@ public interface Distribution {
   /** The means, once the errors seen so far are allowed for. */
   double[] means();
 
+  /** The medians, once the errors seen so far are allowed for. */
+  double[] medians();
+
   /** The {@code interval_calibration} column. */
   String method();
 }

@@ -1,7 +1,6 @@
 package dev.fleetcast.engine.calibration;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,17 +18,15 @@ final class ErrorPool {
   /** A step borrows the next ones until it has this many errors. */
   private static final int ENOUGH_ERRORS = 400;
 
-  /** How many independent errors the model's own band is worth. */
-  private static final double OWN_BAND_WORTH = 8;
-
   /** How many folds it takes to half believe that series' records last. */
   private static final double FOLDS_TO_BELIEVE = 20;
 
   private final List<Bucket> buckets = new ArrayList<>();
-  private final boolean normalised;
+  private final Shape shape;
   private final int steps;
   private final Map<Level, double[]> quantiles = new ConcurrentHashMap<>();
   private final double[] means;
+  private final double[] medians;
   private double usualSize;
   private double persistence;
 
@@ -37,32 +34,8 @@ final class ErrorPool {
   @SuppressWarnings("ArrayRecordComponent")
   record Path(double[] errors, double size, double sizeBefore) {}
 
-  /**
-   * The errors of some neighbouring steps.
-   *
-   * @param trust their share against the model's own band
-   */
-  @SuppressWarnings("ArrayRecordComponent")
-  private record Bucket(double middleStep, double[] sorted, double trust) {
-    double quantile(Level level) {
-      double p = level.probability();
-      int n = sorted.length;
-      // The conformal ranks, which lean outwards so that a small pool does not cover too little.
-      int rank = (int) (p > 0.5 ? Math.ceil((n + 1) * p) : Math.floor((n + 1) * p));
-      double seen = sorted[Math.max(1, Math.min(n, rank)) - 1];
-      if (rank > n || rank < 1) {
-        double edge = rank > n ? n / (n + 1.0) : 1 / (n + 1.0);
-        seen +=
-            (level.normal() - Level.normalAt(edge))
-                * (sorted[n - 1] - sorted[0])
-                / (2 * Level.normalAt(n / (n + 1.0)));
-      }
-      return trust * seen + (1 - trust) * level.normal();
-    }
-  }
-
-  ErrorPool(List<Path> paths, boolean normalised) {
-    this.normalised = normalised;
+  ErrorPool(List<Path> paths, Shape shape) {
+    this.shape = shape;
     steps = paths.stream().mapToInt(path -> path.errors().length).max().orElse(0);
     learnPersistence(
         paths.stream().filter(path -> !Double.isNaN(path.size() + path.sizeBefore())).toList());
@@ -85,7 +58,8 @@ final class ErrorPool {
         count = 0;
       }
     }
-    means = byStep(bucket -> bucket.trust() * clippedMean(bucket.sorted()));
+    means = byStep(Bucket::mean);
+    medians = byStep(Bucket::median);
   }
 
   private void learnPersistence(List<Path> paths) {
@@ -111,26 +85,12 @@ final class ErrorPool {
       double factor = factor(path.sizeBefore());
       for (int step = from; step < Math.min(to, path.errors().length); step++) {
         if (!Double.isNaN(path.errors()[step])) {
-          errors[next++] = path.errors()[step] / factor;
+          double error = path.errors()[step];
+          errors[next++] = shape.scales(error) ? error / factor : error;
         }
       }
     }
-    Arrays.sort(errors);
-    // A forecast's errors at neighbouring steps are much alike.
-    double independent = count / Math.sqrt(to - from);
-    return new Bucket(
-        (from + to - 1) / 2.0,
-        errors,
-        normalised ? independent / (independent + OWN_BAND_WORTH) : 1);
-  }
-
-  private double clippedMean(double[] errors) {
-    double limit = normalised ? Residuals.LARGEST : Double.MAX_VALUE;
-    double sum = 0;
-    for (double error : errors) {
-      sum += Math.max(-limit, Math.min(limit, error));
-    }
-    return sum / errors.length;
+    return new Bucket(from, to, errors, shape);
   }
 
   boolean isEmpty() {
@@ -160,6 +120,15 @@ final class ErrorPool {
   /** By step. The array is shared. */
   double[] means() {
     return means;
+  }
+
+  /** By step. The array is shared. */
+  double[] medians() {
+    return medians;
+  }
+
+  Shape shape() {
+    return shape;
   }
 
   /** Joins the buckets' values by straight lines, so that a band has no jumps. */

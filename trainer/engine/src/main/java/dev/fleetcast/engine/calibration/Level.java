@@ -10,7 +10,7 @@ import java.math.BigDecimal;
  */
 public record Level(double probability, double normal, String label) {
   public static final Level LOWER = of(0.1);
-  public static final Level MEDIAN = of(0.5);
+
   public static final Level UPPER = of(0.9);
 
   public static Level of(double probability) {
@@ -19,7 +19,8 @@ public record Level(double probability, double normal, String label) {
   }
 
   static double normalAt(double probability) {
-    return tukey(probability) / tukey(0.9);
+    // As 1 - 0.9 is not quite 0.1, each side has its own unit.
+    return tukey(probability) / (probability < 0.5 ? -tukey(0.1) : tukey(0.9));
   }
 
   /** Tukey's lambda distribution at 0.14, which is within 2% of the normal from 0.001 to 0.999. */

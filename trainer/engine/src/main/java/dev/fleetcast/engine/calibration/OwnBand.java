@@ -16,6 +16,9 @@ record OwnBand(Window window, Trajectory forecast) implements Distribution {
     if (given != null) {
       return given.clone();
     }
+    if (hasBand(0) && Math.abs(level.normal()) == 1) {
+      return (level.normal() < 0 ? forecast.lower() : forecast.upper()).clone();
+    }
     double[] values = means();
     for (int step = 0; step < values.length; step++) {
       values[step] += level.normal() * width(step, level.normal());
@@ -26,6 +29,11 @@ record OwnBand(Window window, Trajectory forecast) implements Distribution {
   @Override
   public double[] means() {
     return forecast.mean().clone();
+  }
+
+  @Override
+  public double[] medians() {
+    return means();
   }
 
   @Override

@@ -59,6 +59,10 @@ final class Residuals {
   /** What an error of 1 is in the target's units, on the side that has this sign. */
   double unit(int window, int step, double side) {
     OwnBand band = requireNonNull(bands[window]);
+    if (side < 0 && band.window().history().isSparse()) {
+      // A zero is then an error of exactly -1 in every series.
+      return Math.max(0, band.forecast().mean()[step]);
+    }
     return normalised ? band.width(step, side) : band.change();
   }
 

@@ -161,7 +161,7 @@ public final class Ensembles {
             Mix.average(means, equal),
             Mix.average(bands.stream().map(band -> band.quantiles(Level.LOWER)).toList(), equal),
             Mix.average(bands.stream().map(band -> band.quantiles(Level.UPPER)).toList(), equal))
-        .movedTo(mean, Mix.explain(mean, explanations, weights));
+        .movedTo(mean, 1, Mix.explain(mean, explanations, weights));
   }
 
   /** The series' own decision losses, or the fleet's if it has none. */

@@ -59,7 +59,12 @@ public record OutputConfig(
     /** Shifted by the mean backtest error. */
     MEAN,
     /** Shifted only if that won in folds that had no part in it. */
-    AUTO
+    AUTO;
+
+    /** Whether it is always shifted. */
+    public boolean isShift() {
+      return this == MEDIAN || this == MEAN;
+    }
   }
 
   /** How bands are set. */

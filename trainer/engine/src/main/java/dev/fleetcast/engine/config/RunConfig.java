@@ -1,12 +1,15 @@
 package dev.fleetcast.engine.config;
 
+import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.models.Description;
 import dev.fleetcast.models.FleetForecaster;
 import dev.fleetcast.models.Forecaster;
+import dev.fleetcast.models.learn.XgBoost;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A whole config, with defaults filled in. See {@link ConfigSource}. */
@@ -56,9 +59,7 @@ public record RunConfig(
             "output.model is %s, which this run does not fit. Choose from %s.",
             output.model(), models));
     Checks.require(
-        backtest.enabled()
-            || output.pointForecast() == OutputConfig.PointForecast.RAW
-            || output.pointForecast() == OutputConfig.PointForecast.AUTO,
+        backtest.enabled() || !output.pointForecast().isShift(),
         "output.point_forecast shifts forecasts by their backtest errors, but the backtest is off. Turn it on, or remove that key.");
     ensemble.check(models, backtest);
     Checks.share("max_failed_share", maxFailedShare);
@@ -90,6 +91,22 @@ public record RunConfig(
       settings.put(name, new ModelParameters(name, modelParams).settings());
     }
     return settings;
+  }
+
+  /** Refuses to start if a model needs something that this machine lacks. */
+  public void requireRunnable() {
+    Stream.concat(
+            forecasters().values().stream().map(Forecaster::obstacle),
+            Stream.of(
+                ensemble.models().contains(EnsembleConfig.Strategy.XGB.model())
+                    ? XgBoost.stacker().obstacle()
+                    : Optional.<String>empty()))
+        .flatMap(Optional::stream)
+        .findFirst()
+        .ifPresent(
+            obstacle -> {
+              throw new InputException(obstacle);
+            });
   }
 
   /** Which covariates a listed model may see. */

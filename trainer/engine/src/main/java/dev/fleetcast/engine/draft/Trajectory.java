@@ -41,13 +41,13 @@ public record Trajectory(
     return new Trajectory(mean, lower, upper, quantiles, votes, explanation, fallback, other);
   }
 
-  /** The same band around other points. */
-  public Trajectory movedTo(double[] points, @Nullable Explanation explained) {
+  /** Its band, made wider by a factor, around other points. */
+  public Trajectory movedTo(double[] points, double factor, @Nullable Explanation explained) {
     double[] below = new double[points.length];
     double[] above = new double[points.length];
     for (int step = 0; step < points.length; step++) {
-      below[step] = points[step] - (mean[step] - lower[step]);
-      above[step] = points[step] + (upper[step] - mean[step]);
+      below[step] = points[step] - factor * (mean[step] - lower[step]);
+      above[step] = points[step] + factor * (upper[step] - mean[step]);
     }
     return new Trajectory(points, below, above, null, null, explained, fallback, stale);
   }

@@ -25,7 +25,12 @@ public record Window(
    *
    * @param zeroShare the share of its recent values that are zero
    */
-  public record Traits(Scales scales, boolean neverNegative, double zeroShare) {}
+  public record Traits(Scales scales, boolean neverNegative, double zeroShare) {
+    /** Whether it is demand that is often zero. */
+    public boolean isSparse() {
+      return neverNegative && zeroShare > 0.3;
+    }
+  }
 
   /** One element a step, NaN where there is none. */
   public record Limits(double[] floors, double[] caps) {}

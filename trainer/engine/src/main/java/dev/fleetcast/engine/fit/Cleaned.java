@@ -86,32 +86,18 @@ record Cleaned(Series series, @Nullable BoxCox transform, int outliers, double @
   /** Some steps of a model's output, in the target's own units. */
   double[] restore(double[] output, int from, int to) {
     double[] steps =
-        from == 0 && to == output.length && transform == null
-            ? output
-            : Arrays.copyOfRange(output, from, to);
-    if (transform != null) {
-      Arrays.setAll(steps, step -> transform.invert(steps[step]));
-    }
-    return steps;
+        from == 0 && to == output.length ? output : Arrays.copyOfRange(output, from, to);
+    return transform == null ? steps : transform.invert(steps);
   }
 
-  /** The same for an explanation. Its parts keep their proportions, and still sum to the whole. */
+  /** The same for an explanation. */
   Explanation restore(Explanation explanation, int from, int to) {
-    double[] baseline = restore(explanation.baseline(), from, to);
     Map<String, double[]> parts = new LinkedHashMap<>();
     explanation
         .attributions()
         .forEach((name, part) -> parts.put(name, Arrays.copyOfRange(part, from, to)));
-    for (int step = 0; transform != null && step < baseline.length; step++) {
-      double sum = 0;
-      for (double[] part : parts.values()) {
-        sum += part[step];
-      }
-      double whole = transform.invert(explanation.baseline()[from + step] + sum);
-      for (double[] part : parts.values()) {
-        part[step] *= sum == 0 ? 0 : (whole - baseline[step]) / sum;
-      }
-    }
-    return new Explanation(baseline, parts);
+    Explanation steps =
+        new Explanation(Arrays.copyOfRange(explanation.baseline(), from, to), parts);
+    return transform == null ? steps : transform.invert(steps);
   }
 }

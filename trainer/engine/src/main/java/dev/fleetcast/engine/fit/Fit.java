@@ -44,8 +44,7 @@ record Fit(
     int steps = all.mean().length;
     List<Vote> votes = new ArrayList<>();
     for (Vote vote : wanted.votes() ? model.votes(steps) : List.<Vote>of()) {
-      Explanation explanation = wanted.explanation() ? restore(vote.explanation(), fold) : null;
-      votes.add(new Vote(vote.member(), vote.weight(), restore(vote.mean(), fold), explanation));
+      votes.add(vote.withMean(restore(vote.mean(), fold)));
     }
     Explanation explanation =
         wanted.explanation() ? restore(model.explain(steps).orElse(null), fold) : null;

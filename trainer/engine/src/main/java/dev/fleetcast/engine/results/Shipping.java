@@ -45,9 +45,7 @@ final class Shipping {
     double[] adjusted =
         shift == PointForecast.RAW
             ? null
-            : shift == PointForecast.MEAN
-                ? distribution.means()
-                : distribution.quantiles(Level.MEDIAN);
+            : shift == PointForecast.MEAN ? distribution.means() : distribution.medians();
     Bounds bounds = new Bounds(config, window);
     double[] centre =
         bounds.points((shipsShift && adjusted != null ? adjusted : raw.mean()).clone());

@@ -44,6 +44,7 @@ public final class Prepare {
 
   /** The same for one of several workers: the first to claim the job does it, and the rest wait. */
   public Manifest ensure(RunRequest request, Rank rank) {
+    request.config().requireRunnable();
     Manifest manifest =
         byKey(request)
             .orElseGet(

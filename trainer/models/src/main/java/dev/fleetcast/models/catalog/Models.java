@@ -54,7 +54,7 @@ public final class Models {
           new Entry("sarimax", "Seasonal ARIMA of given orders", Sarimax.DEFAULTS),
           new Entry("ucm", "A drifting level, slope and season", new Ucm()),
           new Entry("kalman", "A drifting trend and harmonics, with an AR part", Kalman.DEFAULTS),
-          new Entry("auto", "The mean of autoets and auto_theta", new Auto()));
+          new Entry("auto", "A weighted pool that suits each series", new Auto()));
 
   private Models() {}
 

@@ -60,6 +60,13 @@ public record XgBoost(
     Limits.between("max_bin", maxBin, 3, 1023);
   }
 
+  /** Small, slow trees for correcting other models' forecasts, whose errors are mostly noise. */
+  public static Learner stacker() {
+    return new XgBoostLearner(
+        new Rounds(200, 0.02),
+        Map.of("max_depth", 3, "min_child_weight", 200, "lambda", 1_000, "max_bin", 31));
+  }
+
   @Override
   public Learner learner() {
     return new XgBoostLearner(

@@ -13,16 +13,24 @@ public final class NormalEquations {
    * @param ridge added to each column's sum of squares
    */
   public static double[] regress(double[][] columns, double[] target, double ridge) {
-    double[][] gram = new double[columns.length][columns.length];
+    double[][] gram = gram(columns, target.length);
     double[] moments = new double[columns.length];
     for (int i = 0; i < columns.length; i++) {
-      for (int j = 0; j <= i; j++) {
-        gram[i][j] = Sums.dot(columns[i], columns[j], target.length);
-      }
       gram[i][i] += ridge;
       moments[i] = Sums.dot(columns[i], target, target.length);
     }
     return solve(gram, moments);
+  }
+
+  /** The lower triangle of the columns' products, over their first rows. */
+  public static double[][] gram(double[][] columns, int rows) {
+    double[][] gram = new double[columns.length][columns.length];
+    for (int i = 0; i < columns.length; i++) {
+      for (int j = 0; j <= i; j++) {
+        gram[i][j] = Sums.dot(columns[i], columns[j], rows);
+      }
+    }
+    return gram;
   }
 
   /** Solves a symmetric system from its lower triangle, which it overwrites. */

@@ -1,6 +1,10 @@
 package dev.fleetcast.models.transform;
 
+import dev.fleetcast.models.Explanation;
 import dev.fleetcast.models.numeric.Sums;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /**
  * The power transform {@code ((y + shift)^lambda - 1) / lambda}, a logarithm when lambda is 0.
@@ -8,6 +12,9 @@ import dev.fleetcast.models.numeric.Sums;
  * @param lambda from 0 to 1
  */
 public record BoxCox(double lambda, double shift) {
+  /** The logarithm. */
+  public static final BoxCox LOG = new BoxCox(0, 0);
+
   /** The logarithm of one more than the value. */
   public static final BoxCox LOG1P = new BoxCox(0, 1);
 
@@ -66,5 +73,30 @@ public record BoxCox(double lambda, double shift) {
   public double invert(double value) {
     double log = lambda == 0 ? value : StrictMath.log1p(Math.max(-1, lambda * value)) / lambda;
     return shift == 1 ? StrictMath.expm1(log) : StrictMath.exp(log) - shift;
+  }
+
+  /** The same for each of the values, in a new array. */
+  public double[] invert(double[] values) {
+    double[] inverted = new double[values.length];
+    Arrays.setAll(inverted, i -> invert(values[i]));
+    return inverted;
+  }
+
+  /** The same for an explanation. Its parts keep their proportions, and still sum to the whole. */
+  public Explanation invert(Explanation explanation) {
+    double[] baseline = invert(explanation.baseline());
+    Map<String, double[]> parts = new LinkedHashMap<>();
+    explanation.attributions().forEach((name, part) -> parts.put(name, part.clone()));
+    for (int step = 0; step < baseline.length; step++) {
+      double sum = 0;
+      for (double[] part : parts.values()) {
+        sum += part[step];
+      }
+      double whole = invert(explanation.baseline()[step] + sum);
+      for (double[] part : parts.values()) {
+        part[step] *= sum == 0 ? 0 : (whole - baseline[step]) / sum;
+      }
+    }
+    return new Explanation(baseline, parts);
   }
 }
