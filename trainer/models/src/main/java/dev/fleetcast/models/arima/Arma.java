@@ -14,8 +14,14 @@ final class Arma {
   /** A one-step variance is never below 1, unless rounding has taken over. */
   private static final double LEAST_SOUND = 1 - 1e-4;
 
+  /**
+   * Several roots near the unit circle swell the variance until it leaves no digits for a shock.
+   */
+  private static final double MOST_VARIANCE = 1e8;
+
   private final double[] ar;
   private final double[] ma;
+  private final boolean sound;
 
   /** The covariance of the first value with each element of Harvey's state, and then a zero. */
   private final double[] firstColumn;
@@ -24,9 +30,15 @@ final class Arma {
     this.ar = ar;
     this.ma = ma;
     int size = Math.max(ar.length, ma.length);
-    double[] covariances = autocovariances(size - 1);
+    double[] pure = Polynomials.autocovariances(ar, size + ma.length - 2);
+    double[] covariances = autocovariances(pure, size - 1);
+    sound = pure[0] >= LEAST_SOUND && Math.max(pure[0], covariances[0]) < MOST_VARIANCE;
     firstColumn = Arrays.copyOf(covariances, size + 1);
     filter(covariances, firstColumn);
+  }
+
+  boolean isSound() {
+    return sound;
   }
 
   /**
@@ -74,7 +86,7 @@ final class Arma {
       }
     }
     determinant.scale(residuals);
-    return variance > LEAST_SOUND;
+    return sound && variance > LEAST_SOUND;
   }
 
   /** Harvey's form of the process whose differences are this one. */
@@ -120,8 +132,8 @@ final class Arma {
     return covariance;
   }
 
-  private double[] autocovariances(int lags) {
-    double[] pure = Polynomials.autocovariances(ar, lags + ma.length - 1);
+  /** From those of the autoregression alone. */
+  private double[] autocovariances(double[] pure, int lags) {
     double[] covariances = new double[lags + 1];
     for (int gap = 0; gap < ma.length; gap++) {
       double weight = 0;

@@ -9,6 +9,8 @@ import java.util.Arrays;
 
 /** Differenced values, in units of their root mean square, and the searches that run on them. */
 final class Differenced {
+  private static final double FIRST_RETREAT = 0x1p-9;
+
   private final double[] values;
   private final double mean;
 
@@ -32,20 +34,28 @@ final class Differenced {
     return point;
   }
 
-  /** Moves a point towards the least conditional sum of squares, in place. */
-  void approximate(Shape shape, double[] point, LevenbergMarquardt search) {
+  /**
+   * Moves a point towards the least conditional sum of squares, in place.
+   *
+   * @return minus twice the exact log likelihood there, less a constant
+   */
+  double approximate(Shape shape, double[] point, LevenbergMarquardt search) {
     search.minimise(new ConditionalSquares(shape, values), point, shape.box());
+    SumOfSquares likelihood = likelihood(shape);
+    double squares = likelihood.at(point);
+    // Conditional squares can go nearer to unit roots than the likelihood can follow.
+    for (double retreat = FIRST_RETREAT; !Double.isFinite(squares) && retreat <= 1; retreat *= 2) {
+      for (int i = 0; i < shape.size(); i++) {
+        point[i] *= 1 - retreat;
+      }
+      squares = likelihood.at(point);
+    }
+    return values.length * StrictMath.log(squares / values.length + Solution.LEAST_VARIANCE);
   }
 
   /** Moves a point towards the greatest exact likelihood, in place. */
   void maximise(Shape shape, double[] point, LevenbergMarquardt search) {
     search.minimise(likelihood(shape), point, shape.box());
-  }
-
-  /** Minus twice the exact log likelihood, less a constant. */
-  double deviance(Shape shape, double[] point) {
-    double squares = likelihood(shape).at(point);
-    return values.length * StrictMath.log(squares / values.length + Solution.LEAST_VARIANCE);
   }
 
   private SumOfSquares likelihood(Shape shape) {

@@ -70,6 +70,11 @@ record Shape(int p, int q, int seasonalP, int seasonalQ, boolean hasMean, Differ
   }
 
   @Override
+  public boolean isSound(double[] point) {
+    return process(point).isSound();
+  }
+
+  @Override
   public Constant constant() {
     return !hasMean ? Constant.NONE : differences.count() == 0 ? Constant.MEAN : Constant.DRIFT;
   }

@@ -110,10 +110,7 @@ final class Stepwise {
   }
 
   private Candidate fit(Shape shape, double[] point) {
-    if (shape.size() > 0) {
-      values.approximate(shape, point, SEARCH);
-    }
-    double deviance = values.deviance(shape, point);
+    double deviance = values.approximate(shape, point, SEARCH);
     Candidate candidate = new Candidate(shape, point, deviance + penalty(shape));
     tried.add(candidate);
     return candidate;

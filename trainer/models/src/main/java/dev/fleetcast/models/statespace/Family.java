@@ -13,6 +13,11 @@ public interface Family {
   /** The points that are allowed. */
   Box box();
 
+  /** Whether the filter keeps enough digits at a point in the box. */
+  default boolean isSound(double[] point) {
+    return true;
+  }
+
   /** The level or slope that is left to the regression. */
   Constant constant();
 
@@ -37,7 +42,7 @@ public interface Family {
             KalmanFilter filter = new KalmanFilter(at(trial), sample, values);
             System.arraycopy(filter.errors()[0], 0, residuals, 0, residuals.length);
             filter.determinant().scale(residuals);
-            return true;
+            return isSound(trial);
           };
       search.minimise(new FiniteDifferences(likelihood, solution.count()), point, box());
       solution = solve(sample, point);

@@ -82,6 +82,15 @@ class ArimaTest {
   }
 
   @Test
+  void aCurveThatAsksForManyUnitRootsIsStillForecast() {
+    Series cubic = Series.of(Histories.of(31, t -> t * t * t), 1);
+
+    FittedModel fit = new Sarimax(List.of(5, 0, 2), NO_SEASON).fit(cubic);
+
+    assertThat(fit.forecast(1).upper()[0]).isCloseTo(31 * 31 * 31, within(300.0));
+  }
+
+  @Test
   void aNamedSeasonOutranksTheSeriesOwn() {
     Series history = Series.of(Histories.sales(60, 1), 1);
 
