@@ -51,7 +51,9 @@ def compare(case: str, name: str, parts: dict[str, Any], ratios: list[float] | N
     freedom = counted.sum() - (len(fit.params) - 1)
     ahead = fit.get_forecast(HORIZON, exog=price[LENGTH:] if priced else None)
     deviations = np.sqrt(variances * squares / counted.sum())
-    emit(f"{case}.log_likelihood", [stats.norm.logpdf(errors, scale=deviations).sum()])
+    opening = fit.filter_results.forecasts_error_diffuse_cov[0, 0, : fit.nobs_diffuse]
+    likelihood = stats.norm.logpdf(errors, scale=deviations).sum() - np.log(opening).sum() / 2
+    emit(f"{case}.log_likelihood", [likelihood])
     emit(f"{case}.mean", ahead.predicted_mean)
     emit(f"{case}.reach", stats.t.ppf(0.9, freedom) * ahead.se_mean * np.sqrt(squares / freedom))
 

@@ -85,7 +85,7 @@ final class Arma {
         pending[t + i] -= ma[i] * error;
       }
     }
-    determinant.scale(residuals);
+    determinant.scale(residuals, length);
     return sound && variance > LEAST_SOUND;
   }
 
@@ -110,7 +110,13 @@ final class Arma {
       System.arraycopy(ar, 0, diffuse[i], i, ar.length);
     }
     return new StateSpace(
-        transition, new int[] {0}, 0, disturbance, stationaryCovariance(size), diffuse);
+        transition,
+        new int[] {0},
+        0,
+        disturbance,
+        stationaryCovariance(size),
+        diffuse,
+        diffuse.length);
   }
 
   /** Solves P = T P T' + Q from its last corner back, given its first column. */

@@ -7,7 +7,7 @@ public final class Determinant {
   private double product = 1;
   private double logarithm;
 
-  /** Takes in a variance, of about 1 or more. */
+  /** Takes in a variance. The product must not fall far below 1. */
   public void multiply(double variance) {
     product *= variance;
     if (product > LARGE) {
@@ -20,9 +20,13 @@ public final class Determinant {
     return logarithm + StrictMath.log(product);
   }
 
-  /** Scales standardised errors so that their least sum of squares is the greatest likelihood. */
-  public void scale(double[] errors) {
-    double factor = StrictMath.exp(logarithm() / (2 * errors.length));
+  /**
+   * Scales standardised errors so that their least sum of squares is the greatest likelihood.
+   *
+   * @param count how many of them are independent
+   */
+  public void scale(double[] errors, int count) {
+    double factor = StrictMath.exp(logarithm() / (2 * count));
     for (int t = 0; t < errors.length; t++) {
       errors[t] *= factor;
     }

@@ -41,10 +41,10 @@ public interface Family {
           (trial, residuals) -> {
             KalmanFilter filter = new KalmanFilter(at(trial), sample, values);
             System.arraycopy(filter.errors()[0], 0, residuals, 0, residuals.length);
-            filter.determinant().scale(residuals);
+            filter.determinant().scale(residuals, filter.count());
             return isSound(trial);
           };
-      search.minimise(new FiniteDifferences(likelihood, solution.count()), point, box());
+      search.minimise(new FiniteDifferences(likelihood, solution.errorCount()), point, box());
       solution = solve(sample, point);
     }
     return solution;

@@ -80,6 +80,11 @@ public final class Solution {
         + filter.determinant().logarithm();
   }
 
+  /** The length of the filter's errors, which are not all independent. */
+  int errorCount() {
+    return filter.errors()[0].length;
+  }
+
   double squares() {
     return estimates.squares();
   }
@@ -134,11 +139,11 @@ public final class Solution {
   private Estimates estimate() {
     double[][] errors = filter.errors();
     int size = errors.length - 1;
-    int count = errors[size].length;
+    int count = filter.count();
     double[][] gram = new double[size + 1][size + 1];
     for (int i = 0; i <= size; i++) {
       for (int j = 0; j <= i; j++) {
-        gram[i][j] = Sums.dot(errors[i], errors[j], count);
+        gram[i][j] = Sums.dot(errors[i], errors[j], errorCount());
       }
     }
     Estimates rough = solve(gram, gram[size][size] / count);
@@ -164,7 +169,7 @@ public final class Solution {
     NormalEquations.factor(factor);
     double[] coefficients = NormalEquations.solveFactored(factor, gram[size]);
     double[] left = lessEffects(filter.errors(), coefficients, size);
-    return new Estimates(coefficients, factor, Sums.dot(left, left, left.length), left.length);
+    return new Estimates(coefficients, factor, Sums.dot(left, left, left.length), filter.count());
   }
 
   /** The last row, less the first {@code count} rows times their coefficients. */

@@ -8,8 +8,8 @@ package dev.fleetcast.models.statespace;
  * @param noise the variance of the noise
  * @param disturbance the covariance of what each period adds to the states
  * @param start the covariance of the first state, apart from its diffuse directions
- * @param diffuse the directions, one a row, in which nothing is known of the first state; as many
- *     first values must be enough to settle them
+ * @param diffuse the directions, one a row, in which nothing is known of the first state
+ * @param opening how many first values tell those directions clearly apart
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record StateSpace(
@@ -18,7 +18,8 @@ public record StateSpace(
     double noise,
     double[][] disturbance,
     double[][] start,
-    double[][] diffuse) {
+    double[][] diffuse,
+    int opening) {
   int size() {
     return start.length;
   }

@@ -15,7 +15,7 @@ final class Uncertainty {
   private final double[] gain;
   private @Nullable Decline decline;
 
-  /** That of the last known value's error; 0 before the first. */
+  /** That of the last known value's error; 0 if the next is to look for a decline. */
   private double variance;
 
   private int steadySteps;
@@ -67,24 +67,15 @@ final class Uncertainty {
     return next;
   }
 
-  /**
-   * Passes one of the first periods by Koopman's exact recursion, in which the covariance is this
-   * one plus an infinite multiple of another.
-   *
-   * @param calm a matrix of zeros
-   */
-  void settle(Uncertainty infinite, double[][] calm) {
-    double finite = measure() + system.noise();
-    infinite.setGain(infinite.measure());
-    subtractProduct(infinite.covariance, infinite.gain, infinite.shared);
-    system.transition().carry(infinite.covariance, calm, work);
+  /** Adds the covariance of a shock that moves the state in a direction. */
+  void widen(double[] direction, double shockVariance) {
     for (int i = 0; i < size; i++) {
-      gain[i] = infinite.gain[i];
-      shared[i] -= gain[i] * finite / 2;
+      shared[i] = -shockVariance * direction[i];
     }
-    subtractProduct(covariance, gain, shared);
-    subtractProduct(covariance, shared, gain);
-    system.transition().carry(covariance, system.disturbance(), work);
+    subtractProduct(covariance, shared, direction);
+    steadySteps = 0;
+    decline = null;
+    variance = 0;
   }
 
   /** Finds each state's covariance with the noiseless value, and returns that value's variance. */
@@ -112,7 +103,7 @@ final class Uncertainty {
     }
   }
 
-  private static double[][] copyOf(double[][] matrix) {
+  static double[][] copyOf(double[][] matrix) {
     double[][] copy = matrix.clone();
     for (int i = 0; i < copy.length; i++) {
       copy[i] = matrix[i].clone();

@@ -103,7 +103,14 @@ record Components(Season season, int lags) implements Family {
     for (int i = 0; i < first; i++) {
       diffuse[i][i] = 1;
     }
-    return new StateSpace(transition, observed.build().toArray(), 1, disturbance, start, diffuse);
+    return new StateSpace(
+        transition,
+        observed.build().toArray(),
+        1,
+        disturbance,
+        start,
+        diffuse,
+        season.states() > 0 ? season.period() + 1 : first);
   }
 
   @Override
