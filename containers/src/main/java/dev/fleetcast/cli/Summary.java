@@ -93,6 +93,7 @@ final class Summary {
     boolean zeros = data.gridPolicy() == DataConfig.GridPolicy.FILL_ZERO;
     String unknown = "treated as unknown: bridged for fitting, left out of scores";
     printCount("Inactive series", tally.inactive(), "not forecast");
+    printCount("Cold starts", tally.coldStarts(), "forecast from borrowed history");
     printCount("Absent dates", tally.absentDates(), zeros ? "filled with zero" : unknown);
     printCount("Empty targets", tally.emptyTargets(), unknown);
     printCount("Stock-outs", tally.stockOuts(), unknown);
@@ -120,9 +121,11 @@ final class Summary {
     } else {
       out.println(
           Text.format(
-              "Leaderboard, by %s over up to %s of %s:",
+              "Leaderboard, by %s over %s of %s:",
               metric.column(),
-              Text.count(plan.folds(), "fold"),
+              manifest.config().hpo().enabled()
+                  ? "the fold that tuning did not see,"
+                  : "up to " + Text.count(plan.folds(), "fold"),
               Text.count(plan.horizon(), "period")));
     }
     Map<String, Function<ModelTally, String>> columns = new LinkedHashMap<>();

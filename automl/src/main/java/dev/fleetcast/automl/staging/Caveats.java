@@ -33,6 +33,8 @@ public final class Caveats {
     set.put("trading_days", features.tradingDays());
     set.put("level_shift", features.levelShift());
     set.put("time_zone", features.timeZone() != null);
+    set.put("supersession_map", !features.supersessionMap().isEmpty());
+    set.put("cold_start_periods", features.coldStartPeriods() != null);
     List<String> unused =
         set.entrySet().stream()
             .filter(Map.Entry::getValue)
@@ -45,8 +47,11 @@ public final class Caveats {
               "%s gets the target and covariates as they are, without %s.",
               model, String.join(", ", unused)));
     }
+    if (config.hpo().enabled()) {
+      sentences.add(model + " is not tuned by hpo.");
+    }
     Scheme scheme = config.backtest().scheme();
-    if (config.backtest().enabled() && scheme != Scheme.EXPANDING && scheme != Scheme.SLIDING) {
+    if (config.backtest().enabled() && !scheme.refits()) {
       sentences.add(
           Text.format(
               "%s cannot follow backtest.scheme=%s: each of its folds uses all history before the cutoff.",

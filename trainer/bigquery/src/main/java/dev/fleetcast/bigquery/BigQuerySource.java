@@ -177,6 +177,11 @@ public final class BigQuerySource implements PanelSource {
   }
 
   @Override
+  public void readSeries(Snapshot snapshot, List<String> ids, Consumer<RowBatch> rows) {
+    holder(snapshot).readSeries(travelTime(snapshot), ids, rows);
+  }
+
+  @Override
   public void release(Snapshot snapshot) {
     if (snapshot.copy() != null) {
       new Catalog(cloud, cloud.patience()).deleteIfOurs(TableName.of(snapshot.copy()));

@@ -1,5 +1,7 @@
 package dev.fleetcast.bigquery;
 
+import static org.assertj.core.api.Assertions.within;
+
 import com.google.api.services.bigquery.model.Table;
 import com.google.api.services.bigquery.model.TableFieldSchema;
 import dev.fleetcast.engine.InputException;
@@ -8,8 +10,10 @@ import dev.fleetcast.engine.source.IdRange;
 import dev.fleetcast.engine.source.Projection;
 import dev.fleetcast.engine.source.Projection.Column;
 import dev.fleetcast.engine.source.Projection.Role;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -20,6 +24,9 @@ public final class SourceColumns {
   private static final List<String> NUMBERS = List.of("INT64", "FLOAT64", "NUMERIC", "BIGNUMERIC");
   private static final Map<String, String> LEGACY_NAMES =
       Map.of("INTEGER", "INT64", "FLOAT", "FLOAT64", "BOOLEAN", "BOOL", "RECORD", "STRUCT");
+
+  /** A row restriction may have a megabyte, and a character takes up to three bytes. */
+  private static final int MOST_LISTED_CHARS = 250_000;
 
   /** The id, the time, the target, then the other values. */
   private final List<TableFieldSchema> fields;
@@ -161,6 +168,20 @@ public final class SourceColumns {
             Stream.of(id() + " AS " + Sql.name(idName())),
             distinctNames().stream().skip(1).map(Sql::name))
         .collect(Collectors.joining(", "));
+  }
+
+  /** Row restrictions that together select these sorted ids, each short enough to be accepted. */
+  List<String> among(List<String> ids) {
+    List<String> restrictions = new ArrayList<>();
+    for (int next = 0; next < ids.size(); ) {
+      String first = ids.get(next);
+      StringJoiner listed = new StringJoiner(", ", " AND " + id() + " IN (", ")");
+      while (next < ids.size() && listed.length() < MOST_LISTED_CHARS) {
+        listed.add(Sql.text(ids.get(next++)));
+      }
+      restrictions.add(within(new IdRange(first, ids.get(next - 1))) + listed);
+    }
+    return restrictions;
   }
 
   /** The rows of these ids, less those with no time, which the scan has shown to be empty. */

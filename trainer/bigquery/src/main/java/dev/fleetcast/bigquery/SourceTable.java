@@ -147,8 +147,16 @@ final class SourceTable {
   }
 
   void read(@Nullable Long millis, IdRange ids, Consumer<RowBatch> rows) {
+    read(millis, columns.within(ids), rows);
+  }
+
+  void readSeries(@Nullable Long millis, List<String> ids, Consumer<RowBatch> rows) {
+    columns.among(ids).forEach(restriction -> read(millis, restriction, rows));
+  }
+
+  private void read(@Nullable Long millis, String restriction, Consumer<RowBatch> rows) {
     reads.read(
-        new ArrowReads.Selection(name, millis, columns.distinctNames(), columns.within(ids)),
+        new ArrowReads.Selection(name, millis, columns.distinctNames(), restriction),
         () -> new RowDecoder(columns.names(), columns::isText, rows));
   }
 }

@@ -20,6 +20,15 @@ public final class Scratch implements AutoCloseable {
     }
   }
 
+  /** The error for a temporary file that could not be written. */
+  public static RunException cannotWrite(Path file, IOException cause) {
+    return new RunException(
+        Text.format(
+            "Cannot write %s: %s. Free some space or set TMPDIR, then run the same command again.",
+            file, cause.getMessage()),
+        cause);
+  }
+
   public Path file(String name) {
     return folder.resolve(name);
   }

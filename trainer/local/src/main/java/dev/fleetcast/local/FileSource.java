@@ -128,6 +128,13 @@ public final class FileSource implements PanelSource {
   }
 
   @Override
+  public void readSeries(Snapshot snapshot, List<String> ids, Consumer<RowBatch> sink) {
+    String listed =
+        ids.stream().map(DuckSql::text).collect(Collectors.joining(", ", "id IN (", ")"));
+    read(snapshot, IntStream.range(0, projection.values().size()).toArray(), listed, sink);
+  }
+
+  @Override
   public void readAhead(@Nullable Snapshot snapshot, Window window, Consumer<RowBatch> sink) {
     read(
         snapshot == null ? pin() : snapshot,

@@ -7,6 +7,9 @@ public interface FleetForecaster extends Forecaster {
   /** Whether its settings ask for that. If not, it is fitted to each series like any other. */
   boolean learnsFromFleet();
 
+  /** The most periods that it trains on, from which the size of its sample follows. */
+  int maxRows();
+
   /**
    * Learns from a sample. The text is the same for any number of threads.
    *

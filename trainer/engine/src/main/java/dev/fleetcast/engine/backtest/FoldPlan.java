@@ -81,13 +81,36 @@ public record FoldPlan(
 
   /** This plan with the same cutoffs for all series, counted back from the panel's end. */
   public FoldPlan onCalendar(Frequency frequency, long panelEnd) {
-    Grid grid = frequency.gridFrom(panelEnd);
-    List<Long> times =
-        IntStream.range(0, folds)
-            .mapToObj(id -> grid.timeAt(-(horizon + gap + (folds - 1L - id) * step)))
-            .toList();
+    List<Long> times = cutoffs(frequency.gridFrom(panelEnd), folds, 0);
     return new FoldPlan(
         folds, horizon, step, gap, minTrain, window, shortSeries, minFolds, minTrainFloor, times);
+  }
+
+  /**
+   * The folds that tuning scores: one fewer, but at least one, and ending at the newest fold's
+   * cutoff. If it has no cutoffs, they count back from that point of each series.
+   */
+  public FoldPlan forTuning(Frequency frequency, long panelEnd) {
+    int count = Math.max(1, folds - 1);
+    List<Long> times =
+        cutoffs.isEmpty() ? cutoffs : cutoffs(frequency.gridFrom(panelEnd), count, horizon + gap);
+    return new FoldPlan(
+        count,
+        horizon,
+        step,
+        gap,
+        minTrainFloor,
+        window,
+        ShortSeries.ADAPT,
+        1,
+        minTrainFloor,
+        times);
+  }
+
+  private List<Long> cutoffs(Grid fromEnd, int count, int unseen) {
+    return IntStream.range(0, count)
+        .mapToObj(id -> fromEnd.timeAt(-(unseen + horizon + gap + (count - 1L - id) * step)))
+        .toList();
   }
 
   /** The periods that a series needs for every fold. */
@@ -121,7 +144,7 @@ public record FoldPlan(
     }
     List<Fold> list = new ArrayList<>();
     for (int id = 0; id < folds; id++) {
-      long trainTo = series.grid().floorIndex(cutoffs.get(id)) + 1 - series.offset();
+      long trainTo = series.periodsUpTo(cutoffs.get(id));
       if (trainTo >= minTrainFloor && trainTo + gap < length) {
         int scoreFrom = (int) trainTo + gap;
         list.add(

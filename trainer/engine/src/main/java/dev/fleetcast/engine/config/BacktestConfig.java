@@ -54,7 +54,12 @@ public record BacktestConfig(
     /** All of it, with the parameters of the oldest fold. */
     EXPANDING_FROZEN,
     /** Only the oldest fold's. */
-    EXPANDING_STALE
+    EXPANDING_STALE;
+
+    /** Whether each fold learns its own parameters. */
+    public boolean refits() {
+      return this == EXPANDING || this == SLIDING;
+    }
   }
 
   /** What a series gets when it is too short for every fold. */

@@ -49,7 +49,15 @@ public record FeaturesConfig(
     @Description("What to do with extreme values before fitting. Scores use the true values.")
         OutlierPolicy outlierPolicy,
     @Description("A value this many robust standard deviations from what is usual is an outlier.")
-        double outlierSigma) {
+        double outlierSigma,
+    @Description(
+            "By a new product's id, the id of the one that it replaces and borrows history from.")
+        Map<String, String> supersessionMap,
+    @Description(
+            "A series with fewer periods borrows. If unset: two cycles for a successor, else 1.")
+        @Nullable Integer coldStartPeriods,
+    @Description("The most series with like static covariates that lend to a new one; 0 for none.")
+        int coldStartNeighbors) {
 
   /** An entry of {@code holidays} for Easter Sunday, which many calendars leave out. */
   public static final String EASTER = "easter";
@@ -75,7 +83,10 @@ public record FeaturesConfig(
           false,
           Transform.NONE,
           OutlierPolicy.NONE,
-          3.5);
+          3.5,
+          Map.of(),
+          null,
+          10);
 
   /** What happens to a covariate that a model cannot use. */
   public enum Unsupported {
@@ -117,6 +128,14 @@ public record FeaturesConfig(
     // Sorted, so that the order of a config's keys does not change the run's id.
     exogLags = new TreeMap<>(exogLags);
     monotonicConstraints = new TreeMap<>(monotonicConstraints);
+    supersessionMap = Supersessions.checked(supersessionMap);
+    Checks.range("features.cold_start_periods", coldStartPeriods, 1, DataConfig.MAX_POINTS);
+    Checks.range("features.cold_start_neighbors", coldStartNeighbors, 0, 1_000);
+    Checks.require(
+        coldStartPeriods == null
+            || !supersessionMap.isEmpty()
+            || (coldStartNeighbors > 0 && !staticCovariates.isEmpty()),
+        "features.cold_start_periods is set, but no series could lend. Set features.supersession_map or features.static_covariates.");
     for (String place : holidays) {
       Checks.shape(
           "features.holidays",
@@ -147,6 +166,20 @@ public record FeaturesConfig(
     return futureCovariates.contains(covariate)
         ? Driver.Role.FUTURE
         : pastCovariates.contains(covariate) ? Driver.Role.PAST : Driver.Role.STATIC;
+  }
+
+  /** Whether models get any driver of the role CALENDAR. */
+  boolean hasCalendar() {
+    return !holidays.isEmpty()
+        || fourier
+        || tradingDays
+        || levelShift
+        || outlierPolicy == OutlierPolicy.FLAG;
+  }
+
+  /** Whether a new series may borrow from those with like static covariates. */
+  public boolean lendsFromPeers() {
+    return coldStartNeighbors > 0 && !staticCovariates.isEmpty();
   }
 
   public ZoneId zone() {

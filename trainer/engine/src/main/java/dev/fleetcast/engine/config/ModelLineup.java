@@ -9,11 +9,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Settles which models a config runs, with which parameters and covariates. */
 final class ModelLineup {
-  private static final String BASELINE = "@univariate";
+  private static final String BASELINE = "univariate";
 
   private final RunConfig config;
   private final Map<Driver.Role, List<String>> declared = new EnumMap<>(Driver.Role.class);
@@ -37,14 +38,39 @@ final class ModelLineup {
     for (String name :
         config.features().includeUnivariateBaselines() ? config.models() : List.<String>of()) {
       ModelParameters model = parametersOf(name);
-      if (model.use().useCovariates()
-          && model.settings() instanceof Forecaster ours
-          && !ours.takes().isEmpty()) {
-        entries.putIfAbsent(
-            ModelCatalog.baseOf(name) + BASELINE, model.resolved().put("use_covariates", false));
+      if (seesCovariates(model)) {
+        entries.putIfAbsent(baselineOf(name), model.resolved().put("use_covariates", false));
       }
     }
+    Checks.require(
+        !config.hpo().enabled()
+            || config.forecasters().values().stream().anyMatch(config.hpo()::tunes),
+        Text.format(
+            "hpo is on, but none of %s has a parameter to tune. List a model that has, such as autoets or lightgbm, or set hpo.enabled=false.",
+            config.models()));
     return entries;
+  }
+
+  private boolean seesCovariates(ModelParameters model) {
+    if (!model.use().useCovariates() || !(model.settings() instanceof Forecaster ours)) {
+      return false;
+    }
+    FeaturesConfig features = config.features();
+    return (features.hasCalendar() && ours.takes().contains(Driver.Role.CALENDAR))
+        || features.covariates().stream()
+            .anyMatch(
+                column ->
+                    ours.takes().contains(features.roleOf(column))
+                        && model.use().allows(features.roleOf(column), column));
+  }
+
+  /** Each variant has its own, or it would be compared with other parameters than its own. */
+  private static String baselineOf(String name) {
+    String base = ModelCatalog.baseOf(name);
+    int longest = base.length() + ModelParameters.LONGEST_TAG - BASELINE.length();
+    return name.equals(base)
+        ? base + "@" + BASELINE
+        : StringUtils.left(name, longest) + "-" + BASELINE;
   }
 
   private ModelParameters parametersOf(String name) {

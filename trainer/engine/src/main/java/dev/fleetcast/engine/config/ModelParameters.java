@@ -14,7 +14,8 @@ import tools.jackson.databind.node.ObjectNode;
  * entry over its model's.
  */
 final class ModelParameters {
-  private static final Pattern TAG = Pattern.compile("[A-Za-z0-9_-]{1,40}");
+  static final int LONGEST_TAG = 40;
+  private static final Pattern TAG = Pattern.compile("[A-Za-z0-9_-]{1," + LONGEST_TAG + "}");
 
   private final String prefix;
   private final Object defaults;

@@ -22,6 +22,7 @@ public record RunConfig(
     @Description("Covariates, calendar features and transforms.") FeaturesConfig features,
     @Description("How models are scored.") BacktestConfig backtest,
     @Description("Forecasts that combine the models.") EnsembleConfig ensemble,
+    @Description("How parameters are tuned.") HpoConfig hpo,
     @Description("What is published.") OutputConfig output,
     @Description("The run fails if a larger share of its series gets no forecast.")
         double maxFailedShare,
@@ -39,6 +40,7 @@ public record RunConfig(
           FeaturesConfig.DEFAULTS,
           BacktestConfig.DEFAULTS,
           EnsembleConfig.DEFAULTS,
+          HpoConfig.DEFAULTS,
           OutputConfig.DEFAULTS,
           0.05,
           0,
@@ -62,6 +64,9 @@ public record RunConfig(
         backtest.enabled() || !output.pointForecast().isShift(),
         "output.point_forecast shifts forecasts by their backtest errors, but the backtest is off. Turn it on, or remove that key.");
     ensemble.check(models, backtest);
+    Checks.require(
+        backtest.enabled() || !hpo.enabled(),
+        "hpo scores its trials by backtests, but the backtest is off. Turn it on, or set hpo.enabled=false.");
     Checks.share("max_failed_share", maxFailedShare);
     new CovariateRules(features).check(data);
   }
@@ -76,6 +81,7 @@ public record RunConfig(
         features,
         backtest,
         ensemble,
+        hpo,
         output,
         maxFailedShare,
         seed,
@@ -137,6 +143,11 @@ public record RunConfig(
     Map<String, Object> settings = settings();
     settings.values().removeIf(Forecaster.class::isInstance);
     return settings;
+  }
+
+  /** Whether a fold's scores are reported. The others have taught a model its parameters. */
+  public boolean isHeldOut(int foldId) {
+    return !hpo.enabled() || foldId == backtest.nFolds() - 1;
   }
 
   /** Whether a model sees many series at once, so that all folds must share their dates. */

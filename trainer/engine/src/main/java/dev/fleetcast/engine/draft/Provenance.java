@@ -30,6 +30,9 @@ public record Provenance(
   /** Each fold had a fit of its own. */
   public static final String PER_FOLD = "per_fold";
 
+  /** The note of a forecast from borrowed history. */
+  public static final String COLD_START = "cold_start";
+
   /** For forecasts that are worked out from other models' forecasts. */
   public static Provenance derived(
       @Nullable String parameters, List<String> covariates, Map<String, String> notes) {

@@ -1,6 +1,5 @@
 package dev.fleetcast.engine.fit;
 
-import dev.fleetcast.engine.config.BacktestConfig;
 import dev.fleetcast.engine.config.BacktestConfig.Scheme;
 import dev.fleetcast.engine.draft.Provenance;
 import dev.fleetcast.engine.draft.Trajectory;
@@ -25,11 +24,11 @@ final class Backtest {
   }
 
   /** One trajectory a fold, or null where even the fallbacks failed. */
-  List<@Nullable Trajectory> run(BacktestConfig config) {
+  List<@Nullable Trajectory> run(Scheme scheme, boolean controlArm) {
     List<@Nullable Trajectory> made = new ArrayList<>();
     List<History> folds = trials.folds();
-    boolean stale = config.scheme() == Scheme.EXPANDING_STALE;
-    Fit blind = !folds.isEmpty() && (stale || config.controlArm()) ? fit(trials.blind()) : null;
+    boolean stale = scheme == Scheme.EXPANDING_STALE;
+    Fit blind = !folds.isEmpty() && (stale || controlArm) ? fit(trials.blind()) : null;
     Fit oldest = null;
     for (History history : folds) {
       Fit fit = stale ? blind : oldest == null ? null : advance(oldest, history);
@@ -37,7 +36,7 @@ final class Backtest {
         fit = fit(history);
       }
       if (made.isEmpty()
-          && config.scheme() == Scheme.EXPANDING_FROZEN
+          && scheme == Scheme.EXPANDING_FROZEN
           && fit != null
           && fit.fallback() == null) {
         oldest = fit;

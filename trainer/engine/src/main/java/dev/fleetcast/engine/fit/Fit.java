@@ -33,9 +33,24 @@ record Fit(
 
   /** Its points and band for a fold's steps, in the target's own units. */
   Trajectory band(Fold fold) {
+    double[] mean = restore(all.mean(), fold);
     return Trajectory.of(
-            restore(all.mean(), fold), restore(all.lower(), fold), restore(all.upper(), fold))
+            mean,
+            widened(restore(all.lower(), fold), mean, -1),
+            widened(restore(all.upper(), fold), mean, 1))
         .withFallback(fallback);
+  }
+
+  /** One side of a band, allowing for the doubt in any borrowed history. */
+  private double[] widened(double[] side, double[] mean, int sign) {
+    Loan loan = history.loan();
+    if (loan == null || loan.doubt() == 0) {
+      return side;
+    }
+    return IntStream.range(0, side.length)
+        .mapToDouble(
+            step -> mean[step] + sign * StrictMath.hypot(side[step] - mean[step], loan.doubt()))
+        .toArray();
   }
 
   /** The same with what else the model has to say. */

@@ -26,7 +26,11 @@ public final class History {
   /** How far back the share of zeros looks, since products start and fade. */
   private static final int RECENT_PERIODS = 96;
 
+  /** The series after any borrowed periods, in which {@link #first} is a position. */
   private final Gridded.Ready source;
+
+  private final @Nullable Loan loan;
+  private final int borrowed;
   private final Fold fold;
   private final int first;
   private final Series plain;
@@ -37,17 +41,20 @@ public final class History {
   private History(
       String id,
       Gridded.Ready source,
+      @Nullable Loan loan,
       Fold fold,
       int first,
       Series plain,
       Recipe recipe,
       @Nullable BoxCox frozen) {
     this.source = source;
+    this.loan = loan;
+    borrowed = loan == null ? 0 : loan.periods();
     this.fold = fold;
     this.first = first;
     this.plain = plain;
     cleaned = Cleaned.of(plain, recipe, frozen);
-    int steps = fold.scoreTo() - first - plain.length();
+    int steps = borrowed + fold.scoreTo() - first - plain.length();
     series =
         cleaned.series().with(new Context(recipe.cycles(), List.of(), steps, recipe.seedOf(id)));
   }
@@ -56,10 +63,12 @@ public final class History {
    * The history of one fold, or null if it has no known value. It is bridged, transformed and
    * cleaned from this stretch alone, so nothing after the cutoff can reach the fit.
    */
-  public static @Nullable History of(String id, Gridded.Ready source, Fold fold, Recipe recipe) {
+  public static @Nullable History of(String id, Gridded.Ready series, Fold fold, Recipe recipe) {
+    Loan loan = recipe.lender().lend(id, series, fold);
+    Gridded.Ready source = loan == null ? series : loan.longer();
     double[] values = source.values();
     int first = fold.trainFrom();
-    int end = fold.trainTo();
+    int end = loan == null ? fold.trainTo() : values.length;
     while (first < end && Double.isNaN(values[first])) {
       first++;
     }
@@ -70,7 +79,7 @@ public final class History {
       return null;
     }
     Series plain = Series.of(values, first, end, recipe.seasonLength(), recipe.bridge());
-    return new History(id, source, fold, first, plain, recipe, null);
+    return new History(id, source, loan, fold, first, plain, recipe, null);
   }
 
   /** This history on an earlier one's scale, or null if its values are outside that scale. */
@@ -79,7 +88,7 @@ public final class History {
     History same =
         Objects.equals(wanted, cleaned.transform())
             ? this
-            : new History(id, source, fold, first, plain, recipe, wanted);
+            : new History(id, source, loan, fold, first, plain, recipe, wanted);
     return Objects.equals(wanted, same.cleaned.transform()) ? same : null;
   }
 
@@ -98,7 +107,16 @@ public final class History {
 
   /** The position in the whole series of a forecast's first step. */
   int end() {
-    return first + plain.length();
+    return first + plain.length() - borrowed;
+  }
+
+  /** The time of one of its periods, counted from its first. */
+  long timeAt(int period) {
+    return source.timeAt(first + period);
+  }
+
+  @Nullable Loan loan() {
+    return loan;
   }
 
   /** What a model is given: the cleaned values, and the drivers that it takes and may use. */
@@ -114,7 +132,10 @@ public final class History {
 
   private List<Driver> driversOf(Set<Driver.Role> roles) {
     List<Driver> all =
-        new ArrayList<>(source.covariates().drivers(first, fold.trainTo(), fold.scoreTo(), roles));
+        new ArrayList<>(
+            source
+                .covariates()
+                .drivers(first, borrowed + fold.trainTo(), borrowed + fold.scoreTo(), roles));
     double[] flags = cleaned.flags();
     if (flags != null && roles.contains(Driver.Role.CALENDAR)) {
       all.add(
@@ -124,20 +145,21 @@ public final class History {
               Driver.Role.CALENDAR,
               0,
               0,
-              Arrays.copyOf(flags, fold.scoreTo() - first)));
+              Arrays.copyOf(flags, borrowed + fold.scoreTo() - first)));
     }
     return all;
   }
 
   Window.Traits traits() {
     int zeros = 0;
-    int from = Math.max(first, end() - RECENT_PERIODS);
-    for (int t = from; t < end(); t++) {
-      zeros += plain.value(t - first) == 0 ? 1 : 0;
+    int from = Math.max(0, plain.length() - RECENT_PERIODS);
+    for (int t = from; t < plain.length(); t++) {
+      zeros += plain.value(t) == 0 ? 1 : 0;
     }
     return new Window.Traits(
-        Scales.of(source.values(), fold.trainFrom(), fold.trainTo(), plain.seasonLength()),
+        Scales.of(
+            source.values(), fold.trainFrom(), borrowed + fold.trainTo(), plain.seasonLength()),
         plain.minimum() >= 0,
-        (double) zeros / (end() - from));
+        (double) zeros / (plain.length() - from));
   }
 }

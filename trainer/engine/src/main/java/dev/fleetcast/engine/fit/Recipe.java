@@ -4,6 +4,7 @@ import dev.fleetcast.engine.calendar.Frequency;
 import dev.fleetcast.engine.config.DataConfig;
 import dev.fleetcast.engine.config.FeaturesConfig;
 import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.grid.Profile;
 import dev.fleetcast.models.Bridge;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -12,9 +13,19 @@ import java.util.SplittableRandom;
  * How every history of a run is made ready for its models.
  *
  * @param cycles see {@link Context}
+ * @param lender lengthens the histories of young series
  */
 public record Recipe(
-    int seasonLength, List<Double> cycles, Bridge bridge, FeaturesConfig features, long seed) {
+    int seasonLength,
+    List<Double> cycles,
+    Bridge bridge,
+    FeaturesConfig features,
+    long seed,
+    Loan.Lender lender) {
+
+  public static Recipe of(RunConfig config, Profile panel) {
+    return of(config, panel.frequency(), panel.seasonLength());
+  }
 
   public static Recipe of(RunConfig config, Frequency frequency, int seasonLength) {
     DataConfig.GridPolicy policy = config.data().gridPolicy();
@@ -22,7 +33,17 @@ public record Recipe(
         policy == DataConfig.GridPolicy.FFILL
             ? Bridge.CARRY_FORWARD
             : policy == DataConfig.GridPolicy.LINEAR ? Bridge.LINEAR : Bridge.SEASONAL;
-    return new Recipe(seasonLength, frequency.cycles(), bridge, config.features(), config.seed());
+    return new Recipe(
+        seasonLength,
+        frequency.cycles(),
+        bridge,
+        config.features(),
+        config.seed(),
+        Loan.Lender.NONE);
+  }
+
+  public Recipe withLender(Loan.Lender other) {
+    return new Recipe(seasonLength, cycles, bridge, features, seed, other);
   }
 
   /** A series' own seed, which does not depend on who fits it or when. */

@@ -10,17 +10,16 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The histories of one series, each made once for all models. */
+/** The histories of one series' folds, each made once for all models. */
 final class Trials {
   private final String id;
   private final Gridded.Ready series;
   private final Recipe recipe;
   private final List<History> folds = new ArrayList<>();
-  private final History whole;
   private @Nullable History blind;
 
   /** Leaves out any fold with no known value to train on or to score. */
-  Trials(String id, Gridded.Ready series, List<Fold> planned, int horizon, Recipe recipe) {
+  Trials(String id, Gridded.Ready series, List<Fold> planned, Recipe recipe) {
     this.id = id;
     this.series = series;
     this.recipe = recipe;
@@ -30,16 +29,11 @@ final class Trials {
         folds.add(history);
       }
     }
-    whole = requireNonNull(History.of(id, series, Fold.future(series, horizon), recipe));
   }
 
   /** Oldest first. */
   List<History> folds() {
     return folds;
-  }
-
-  History whole() {
-    return whole;
   }
 
   /** The oldest fold's history, asked for the steps of every fold. */
@@ -55,11 +49,18 @@ final class Trials {
   }
 
   @Nullable History onOldestScale(History later) {
+    // A frozen model needs the same start, and the same values since, which loans do not keep.
+    if (folds.get(0).loan() != null && !startsAlike(folds.get(0), later)) {
+      return null;
+    }
     return later.onScaleOf(folds.get(0), id, recipe);
   }
 
-  /** The folds, and then the future. */
-  List<Window> windows() {
+  private static boolean startsAlike(History oldest, History later) {
+    return oldest.timeAt(0) == later.timeAt(0) && oldest.plain().value(0) == later.plain().value(0);
+  }
+
+  List<Window> foldWindows() {
     List<Window> windows = new ArrayList<>();
     for (History history : folds) {
       Fit naive = Guard.simplest(history, "");
@@ -72,7 +73,6 @@ final class Trials {
               naive == null ? null : naive.band(fold).withFallback(null),
               null));
     }
-    windows.add(new Window(whole.fold(), new double[0], whole.traits(), null, null));
     return windows;
   }
 

@@ -18,6 +18,15 @@ public interface Covariates {
    */
   List<Driver> drivers(int from, int to, int end, Set<Driver.Role> roles);
 
+  /**
+   * These covariates for the series after some borrowed periods, from which positions then count.
+   *
+   * @param lent has the covariates of those periods, or is {@link #NONE}
+   */
+  default Covariates after(double[] borrowed, Covariates lent) {
+    return this;
+  }
+
   /** The series' value of a static covariate as text, or null if it has none. */
   default @Nullable String staticText(String name) {
     return null;

@@ -1,11 +1,15 @@
 package dev.fleetcast.engine.grid;
 
 import dev.fleetcast.engine.calendar.Grid;
+import java.util.Arrays;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** A series on its calendar grid, or the reason why it gets no forecast. */
 public sealed interface Gridded {
   /** How many periods needed a rule, between a series' first and last value. */
-  record Repairs(int absent, int empty, int repeats, int stockOuts) {}
+  record Repairs(int absent, int empty, int repeats, int stockOuts) {
+    public static final Repairs NONE = new Repairs(0, 0, 0, 0);
+  }
 
   /** Why a series has no forecast; its name is the {@code error_class} column. */
   enum Fault {
@@ -33,16 +37,42 @@ public sealed interface Gridded {
     public long timeAt(int position) {
       return grid.timeAt(offset + position);
     }
+
+    /** How many of its periods start at or before a time, had it no end. It may be negative. */
+    public long periodsUpTo(long time) {
+      return grid.floorIndex(time) + 1 - offset;
+    }
+
+    /** Its first periods, which may end with unknown values. */
+    public Ready upTo(int periods) {
+      return new Ready(Arrays.copyOf(values, periods), grid, offset, 0, repairs, covariates);
+    }
+
+    /** This series after some borrowed periods, which may have unknown values anywhere. */
+    public Ready after(double[] borrowed, Covariates lent) {
+      return new Ready(
+          ArrayUtils.addAll(borrowed, values),
+          grid.from(offset - borrowed.length),
+          0,
+          lead,
+          repairs,
+          covariates.after(borrowed, lent));
+    }
   }
 
   /**
-   * A series with rows but no known value, such as a product not yet launched.
+   * A series with future rows but no known value, such as a product not yet launched.
    *
    * @param offset the grid index of its first period after the panel's end, from which its
-   *     covariates count; their future values have not been checked
+   *     covariates count
    * @param failure its result unless it can borrow a forecast
    */
-  record Unseen(Grid grid, long offset, Covariates covariates, Failed failure) implements Gridded {}
+  record Unseen(Grid grid, long offset, Covariates covariates, Failed failure) implements Gridded {
+    /** The series that it is once it can borrow. */
+    public Ready withNoValues() {
+      return new Ready(new double[0], grid, offset, 0, Repairs.NONE, covariates);
+    }
+  }
 
   /** A series that has ended, which is no failure. */
   record Inactive(String reason) implements Gridded {}

@@ -13,6 +13,8 @@ import dev.fleetcast.engine.grid.Gridded.Fault;
 import dev.fleetcast.engine.shard.SeriesRows;
 import dev.fleetcast.engine.source.Projection;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a series on its calendar grid, by the config's rules. The row order never matters.
@@ -52,6 +54,17 @@ public final class Gridder {
   }
 
   public Gridded place(SeriesRows rows) {
+    return place(rows, Placement::finish);
+  }
+
+  /** A series to learn from, even if it has ended; null if it has no usable value. */
+  public Gridded.@Nullable Ready history(SeriesRows rows) {
+    return place(rows, Placement::finishEvenIfEnded) instanceof Gridded.Ready series
+        ? series
+        : null;
+  }
+
+  private Gridded place(SeriesRows rows, Function<Placement, Gridded> finish) {
     for (int column = 0; data.asOf() != null && column < projection.values().size(); column++) {
       if (projection.values().get(column).role().isObserved()) {
         rows.hideAfter(column, projection.lastVisibleTime());
@@ -79,6 +92,6 @@ public final class Gridder {
     }
     Placement placement = new Placement(this, rows, grid, (int) periods);
     Failed failure = placement.fill();
-    return failure != null ? failure : placement.finish();
+    return failure != null ? failure : finish.apply(placement);
   }
 }

@@ -1,6 +1,5 @@
 package dev.fleetcast.engine.grid;
 
-import java.util.BitSet;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.calendar.Grid;
 import dev.fleetcast.engine.calendar.Times;
@@ -8,11 +7,14 @@ import dev.fleetcast.engine.config.DataConfig;
 import dev.fleetcast.engine.config.DataConfig.Duplicates;
 import dev.fleetcast.engine.config.DataConfig.GridPolicy;
 import dev.fleetcast.engine.config.DataConfig.Origin;
+import dev.fleetcast.engine.features.Covariate;
 import dev.fleetcast.engine.grid.Gridded.Failed;
 import dev.fleetcast.engine.grid.Gridded.Fault;
 import dev.fleetcast.engine.shard.SeriesRows;
 import dev.fleetcast.engine.source.Projection;
+import dev.fleetcast.models.Driver;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -99,17 +101,22 @@ final class Placement {
   }
 
   Gridded finish() {
-    if (run.stockOutColumn >= 0) {
-      hideStockOuts();
-    }
+    hideStockOuts();
+    int lastObserved = Math.max(lastKnown(), lastStockOut);
+    String ended =
+        new Inactivity(data, run.profile.lastTime()).reason(grid, lastObserved, endsAt());
+    return ended != null ? new Gridded.Inactive(ended) : complete();
+  }
+
+  Gridded finishEvenIfEnded() {
+    hideStockOuts();
+    return complete();
+  }
+
+  private Gridded complete() {
     int lastKnown = lastKnown();
     int lastObserved = Math.max(lastKnown, lastStockOut);
     long panelEnd = grid.floorIndex(run.profile.lastTime());
-    String ended =
-        new Inactivity(data, run.profile.lastTime()).reason(grid, lastObserved, endsAt());
-    if (ended != null) {
-      return new Gridded.Inactive(ended);
-    }
     double[][] columns = run.columns.place(rows, positions, values.length, merger);
     Failed infinite = infiniteCovariate(columns);
     if (infinite != null) {
@@ -153,6 +160,9 @@ final class Placement {
 
   /** What was sold in a stock-out says little of the demand, so the period becomes unknown. */
   private void hideStockOuts() {
+    if (run.stockOutColumn < 0) {
+      return;
+    }
     double[] byRow = rows.column(run.stockOutColumn);
     Arrays.setAll(byRow, row -> Math.abs(byRow[row]) > 0 ? 1 : 0);
     double[] flags = new double[values.length];
@@ -164,7 +174,7 @@ final class Placement {
         lastStockOut = Math.max(lastStockOut, positions[row]);
         if (merger == null || flags[positions[row]] > 0) {
           values[positions[row]] = Double.NaN;
- stockOut.set(positions[row]);
+          stockOut.set(positions[row]);
         }
       }
     }
@@ -172,15 +182,43 @@ final class Placement {
 
   private Gridded unseen(long panelEnd, double[][] columns) {
     int start = (int) Math.max(0, panelEnd + 1);
+    String cause =
+        "none of its rows has a value in column "
+            + data.targetCol()
+            + (lastStockOut < 0 ? "" : " outside a stock-out");
+    if (start >= values.length) {
+      return failed(Fault.NO_TARGET, "%s. Add its history or remove it", cause);
+    }
+    if (data.forecastOrigin() == Origin.PANEL_END && start > panelEnd + 1) {
+      return failed(
+          Fault.NO_TARGET,
+          "%s, and it has no row for %s, where every forecast starts. Add its rows from then, or set data.forecast_origin to its default",
+          cause,
+          time((int) panelEnd + 1));
+    }
+    for (int i = 0; i < columns.length; i++) {
+      Covariate covariate = run.features.covariates().get(i);
+      for (int at = start;
+          covariate.role() == Driver.Role.FUTURE && at < start + data.horizon();
+          at++) {
+        if (at >= columns[i].length || Double.isNaN(columns[i][at])) {
+          return failed(
+              Fault.NO_TARGET,
+              "%s, and it has no %s for %s. Add its future rows or remove it",
+              cause,
+              covariate.name(),
+              time(at));
+        }
+      }
+    }
     return new Gridded.Unseen(
         grid,
         start,
         new SeriesCovariates(run.features, grid, start, values, columns),
         failed(
             Fault.NO_TARGET,
-            "none of its rows has a value in column %s%s. Add its history or remove it",
-            data.targetCol(),
-            lastStockOut < 0 ? "" : " outside a stock-out"));
+            "%s, and no series can lend it history. Name its predecessor in features.supersession_map, give it features.static_covariates that others share, or remove it",
+            cause));
   }
 
   private @Nullable Long endsAt() {

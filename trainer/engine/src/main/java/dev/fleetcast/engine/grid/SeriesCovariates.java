@@ -7,8 +7,10 @@ import dev.fleetcast.engine.features.Covariate;
 import dev.fleetcast.engine.features.Stretch;
 import dev.fleetcast.models.Driver;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One series' columns on its grid, from which each fit's drivers are made when it asks. */
@@ -48,6 +50,46 @@ final class SeriesCovariates implements Covariates {
       run.calendar.addClock(grid, fit, drivers);
     }
     return drivers;
+  }
+
+  @Override
+  public Covariates after(double[] borrowed, Covariates lent) {
+    int origin = offset - borrowed.length;
+    SeriesCovariates lender = lent instanceof SeriesCovariates series ? series : this;
+    long lentOrigin = lender.grid.floorIndex(grid.timeAt(origin));
+    double[][] longer = new double[columns.length][];
+    for (int i = 0; i < columns.length; i++) {
+      double[] own = columns[i];
+      double[] other = lender.columns[i];
+      if (run.covariates.get(i).role() == Driver.Role.STATIC) {
+        longer[i] = Double.isNaN(own[0]) ? other : own;
+      } else {
+        longer[i] = new double[own.length - origin];
+        Arrays.setAll(
+            longer[i], t -> t < borrowed.length ? valueAt(other, lentOrigin + t) : own[origin + t]);
+        // Else a promotion at the launch would be taken to have run for all of the borrowed past.
+        if (lent == NONE
+            && isUnseen()
+            && !run.covariates.get(i).facts().isCategory()
+            && isFlag(own)) {
+          Arrays.fill(longer[i], 0, borrowed.length, 0);
+        }
+      }
+    }
+    double[] all = ArrayUtils.addAll(borrowed, Arrays.copyOfRange(targets, offset, targets.length));
+    return new SeriesCovariates(run, grid.from(origin), 0, all, longer);
+  }
+
+  private boolean isUnseen() {
+    return Double.isNaN(targets[offset]);
+  }
+
+  private static boolean isFlag(double[] column) {
+    return Arrays.stream(column).allMatch(value -> value == 0 || value == 1 || Double.isNaN(value));
+  }
+
+  private static double valueAt(double[] column, long period) {
+    return period >= 0 && period < column.length ? column[(int) period] : Double.NaN;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.fleetcast.engine.operations;
 import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.OperationsConfig;
 import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.persist.KeptModels;
 import dev.fleetcast.engine.registry.Registry;
 import dev.fleetcast.engine.run.RunFailure;
 import dev.fleetcast.engine.run.RunId;
@@ -92,6 +93,7 @@ public final class Cleanup {
               // A cancelled pipeline runs no exit handler, so its run would stay RUNNING for ever.
               RunFailure.recordUnlessEnded(
                   registry, manifest, "It was not finished by its resume deadline.");
+              new KeptModels(store, manifest.runId()).release();
               deleteFiles(manifest.runId());
             }));
     return removals;
@@ -117,6 +119,7 @@ public final class Cleanup {
     files.retireId();
     history.record(runId, Decision.WITHDRAWN);
     registry.deleteParts(runId);
+    new KeptModels(store, runId).release();
     deleteFiles(runId);
     history.record(runId, Decision.DELETED);
   }

@@ -31,12 +31,11 @@ public record Estimate(double coreSeconds, long scannedBytes, long readBytes) {
   static Estimate of(RunConfig config, SourceFacts source, PanelSize size) {
     FoldPlan folds = FoldPlan.of(config, size.seasonLength(), size.meanLength());
     double perSeries =
-        Pace.secondsPerSeries(config, folds, size.seasonLength(), size.meanLength())
-            + SECONDS_PER_ROW_IN * size.meanLength()
+        SECONDS_PER_ROW_IN * size.meanLength()
             + SECONDS_PER_ROW_OUT * ChunkPlanner.outputRowsPerSeries(config, folds);
     long pass = Objects.requireNonNullElse(source.bytes(), 0L);
     return new Estimate(
-        perSeries * size.series(),
+        Pace.coreSeconds(config, folds, size) + perSeries * size.series(),
         pass * (source.copied() ? 2 : 1),
         pass * (rereads(source) ? config.compute().workers() : 1));
   }

@@ -54,7 +54,8 @@ public enum Table {
           staleness_gap FLOAT64, fallback_model STRING, fallback_reason STRING,
           n_fold_fallbacks INT64, n_absent INT64, n_empty INT64, n_repeats INT64,
           n_censored INT64,
-          covariates_used STRING, transform_note STRING
+          covariates_used STRING, transform_note STRING,
+          hpo_params STRING, cold_start STRING, cold_start_from STRING
           """),
   FORECAST_PREDICTIONS(
       """

@@ -40,8 +40,4 @@ public record Cell(
         own ? Gridded.Fault.NOT_FINITE : Gridded.Fault.NO_PREDICTION,
         requireNonNull(draft.failure()));
   }
-
-  public List<Errors> errors() {
-    return folds.stream().map(Scored::errors).toList();
-  }
 }

@@ -91,6 +91,10 @@ public final class ChunkResults implements AutoCloseable {
     }
     if (cells.stream().anyMatch(cell -> cell.future() != null)) {
       tally.addForecast(frame.repairs());
+      if (series.models().stream()
+          .anyMatch(model -> model.provenance().notes().containsKey(Provenance.COLD_START))) {
+        tally.addColdStart();
+      }
     } else {
       tally.addFailed(series.id(), cells.get(0).failure());
     }

@@ -96,7 +96,7 @@ public final class Finisher {
     Map<Integer, Errors> shared = new TreeMap<>();
     for (int w = 0; w < frame.folds().size(); w++) {
       Window window = frame.windows().get(w);
-      boolean all = true;
+      boolean all = config.isHeldOut(window.fold().id());
       for (Cell cell : cells) {
         all &= cell.draft().trajectories().get(w) != null || !rivals.contains(cell.draft().model());
       }

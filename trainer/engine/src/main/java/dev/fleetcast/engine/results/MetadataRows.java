@@ -156,7 +156,11 @@ final class MetadataRows {
             "n_fold_fallbacks",
             scored.stream().filter(fold -> fold.forecast().raw().fallback() != null).count())
         .number("staleness_gap", cell.stalenessGap());
-    List<Errors> errors = cell.errors();
+    List<Errors> errors =
+        scored.stream()
+            .filter(fold -> config.isHeldOut(fold.foldId()))
+            .map(Cell.Scored::errors)
+            .toList();
     for (Metric metric : Metric.ALL) {
       rows.number(metric.column(), metric.meanOf(errors));
     }

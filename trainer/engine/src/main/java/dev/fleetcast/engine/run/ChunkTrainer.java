@@ -6,18 +6,17 @@ import dev.fleetcast.engine.backtest.Folds;
 import dev.fleetcast.engine.calendar.Times;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.draft.SeriesDraft;
-import dev.fleetcast.engine.fit.Contender;
-import dev.fleetcast.engine.fit.Recipe;
 import dev.fleetcast.engine.fit.SeriesFitter;
 import dev.fleetcast.engine.grid.Gridded;
-import dev.fleetcast.engine.grid.Profile;
 import dev.fleetcast.engine.panel.Placed;
+import dev.fleetcast.engine.persist.ModelFile;
 import dev.fleetcast.engine.results.Finisher;
 import dev.fleetcast.engine.shard.Chunk;
 import dev.fleetcast.engine.store.ChunkMarker;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.store.Results;
 import dev.fleetcast.engine.store.RunFiles;
+import dev.fleetcast.engine.store.RunStore;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class ChunkTrainer implements AutoCloseable {
   private final Manifest manifest;
   private final String workerId;
-  private final SeriesFitter fitter;
+  private final RunStore store;
+  private final Lineup lineup;
   private final Drafts drafts;
   private final Scratch scratch = new Scratch();
 
@@ -37,12 +37,8 @@ final class ChunkTrainer implements AutoCloseable {
     this.manifest = manifest;
     this.workerId = workerId;
     RunConfig config = manifest.config();
-    Profile profile = manifest.profile();
-    fitter =
-        new SeriesFitter(
-            config,
-            Recipe.of(config, profile.frequency(), profile.seasonLength()),
-            Contender.of(config));
+    store = ports.store();
+    lineup = new Lineup(store, manifest);
     drafts = new Drafts(ports.store(), manifest);
     RunFiles files = new RunFiles(ports.store(), manifest.runId());
     parts =
@@ -53,33 +49,45 @@ final class ChunkTrainer implements AutoCloseable {
 
   /** Returns the marker that would commit the files. */
   ChunkMarker train(Chunk chunk, Stream<Placed> placed) {
+    if (!manifest.config().compute().persistModels()) {
+      return train(chunk, placed, SeriesFitter.Keeper.NONE);
+    }
+    try (ModelFile models = new ModelFile(store, manifest, chunk, scratch)) {
+      ChunkMarker marker = train(chunk, placed, models);
+      models.store();
+      return marker;
+    }
+  }
+
+  private ChunkMarker train(Chunk chunk, Stream<Placed> placed, SeriesFitter.Keeper keeper) {
     long startedAt = Times.now();
-    Stream<SeriesDraft> series = placed.map(this::draft);
+    Stream<SeriesDraft> series = placed.map(each -> draft(each, keeper));
     Results results = parts == null ? null : parts.make(chunk, workerId, series);
     ChunkMarker.DraftFiles stored =
         parts == null ? drafts.write(chunk, series.toList(), scratch) : null;
     return new ChunkMarker(chunk.index(), startedAt, Times.now(), workerId, results, stored);
   }
 
-  private SeriesDraft draft(Placed placed) {
+  private SeriesDraft draft(Placed placed, SeriesFitter.Keeper keeper) {
+    String id = placed.id();
     Gridded gridded = placed.series();
     if (gridded instanceof Gridded.Ready series) {
       FoldPlan plan = manifest.foldPlan();
       if (plan != null) {
-        plan.checkLength(placed.id(), series.values().length);
+        plan.checkLength(id, series.values().length);
       }
-      return fitter.fit(
-          placed.id(),
-          series,
-          plan == null ? Folds.NONE : plan.foldsOf(series),
-          SeriesFitter.Keeper.NONE);
+      Folds folds = plan == null ? Folds.NONE : plan.foldsOf(series);
+      return lineup.fitterFor(id, series).fit(id, series, folds, keeper);
     }
     if (gridded instanceof Gridded.Unseen unseen) {
-      return SeriesDraft.of(placed.id(), unseen.failure());
+      Gridded.Ready series = lineup.adopt(id, unseen);
+      return series == null
+          ? SeriesDraft.of(id, unseen.failure())
+          : lineup.fitterFor(id, series).fit(id, series, Folds.NONE, keeper);
     }
     return gridded instanceof Gridded.Inactive inactive
-        ? SeriesDraft.of(placed.id(), inactive)
-        : SeriesDraft.of(placed.id(), (Gridded.Failed) gridded);
+        ? SeriesDraft.of(id, inactive)
+        : SeriesDraft.of(id, (Gridded.Failed) gridded);
   }
 
   @Override

@@ -62,13 +62,7 @@ final class Drafts {
     try {
       Files.write(file, Binary.write(drafts));
     } catch (IOException e) {
-      throw new RunException(
-          "Cannot write "
-              + file
-              + ": "
-              + e.getMessage()
-              + ". Free some space or set TMPDIR, then run the same command again.",
-          e);
+      throw Scratch.cannotWrite(file, e);
     }
     store.upload(key, file);
     return key;

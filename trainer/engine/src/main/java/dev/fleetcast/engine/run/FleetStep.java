@@ -26,6 +26,9 @@ final class FleetStep {
     this.ports = ports;
     this.manifest = manifest;
     artefacts = new Artefacts(ports.store(), manifest.runId());
+    if (Lessons.areNeeded(manifest)) {
+      jobs.add(() -> new Lessons(ports, progress, manifest, threads, scan.get()).make());
+    }
   }
 
   /** Returns when all of it is stored. The first of several workers does it, and the rest wait. */

@@ -1,6 +1,7 @@
 package dev.fleetcast.engine.run;
 
 import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.backtest.FoldPlan;
 import dev.fleetcast.engine.calendar.Times;
@@ -60,6 +61,17 @@ public final class Prepare {
 
   /** Makes what the run's ranks need from the whole fleet, unless it is made. */
   public void learn(Manifest manifest, Rank rank, int threads) {
+    manifest
+        .config()
+        .forecasters()
+        .forEach(
+            (name, model) ->
+                model
+                    .obstacle()
+                    .ifPresent(
+                        reason -> {
+                          throw new RunException(name + " cannot run here: " + reason);
+                        }));
     Supplier<PanelScan> scan = () -> scan(manifest.snapshot(), manifest.config().data());
     new FleetStep(ports, progress, manifest, threads, scan).run(rank);
   }

@@ -6,6 +6,7 @@ import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.Workers;
 import dev.fleetcast.engine.branch.BranchMerge;
+import dev.fleetcast.engine.persist.KeptModels;
 import dev.fleetcast.engine.registry.Registry;
 import dev.fleetcast.engine.registry.Table;
 import dev.fleetcast.engine.shard.Chunk;
@@ -65,6 +66,9 @@ public final class Publish {
         files.plan(runId).orElseGet(() -> files.create(plan(manifest, runId, markers, branches)));
     Published run = new Published(manifest, plan);
     Manifest published = manifest.publishedAs(runId);
+    if (manifest.config().compute().persistModels()) {
+      new KeptModels(ports.store(), manifest.runId()).usedBy(runId);
+    }
     for (Table table : Table.OF_PARTS) {
       load(published, table, plan.of(table));
     }

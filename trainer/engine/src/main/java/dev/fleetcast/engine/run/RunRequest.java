@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 public record RunRequest(RunConfig config, boolean trial, String build, @Nullable String runKey) {
   /** The run's name and a digest of all that decides its results: new data is a new run. */
   String runId(Snapshot snapshot) {
+    // Keeping models changes no forecast, but a run that kept none cannot stand in.
+    boolean keeps = config.compute().persistModels();
     return RunId.prefix(config.runName())
-        + Digests.ofJson(List.of(build, snapshot.version(), config.results(), trial));
+        + Digests.ofJson(List.of(build, snapshot.version(), config.results(), trial, keeps));
   }
 }

@@ -1,5 +1,6 @@
 package dev.fleetcast.engine.source;
 
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,9 @@ public interface PanelSource {
    * @throws ReadExpiredException if the caller must drop the rows so far, and may read again
    */
   void read(Snapshot snapshot, IdRange ids, Consumer<RowBatch> rows);
+
+  /** The same for the rows of some ids, which are in {@link IdRange#ORDER}: a sample. */
+  void readSeries(Snapshot snapshot, List<String> ids, Consumer<RowBatch> rows);
 
   /**
    * Hands over the rows of a window that have no visible target, as {@link #read} does, but perhaps

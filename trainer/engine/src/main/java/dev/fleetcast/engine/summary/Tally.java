@@ -14,6 +14,7 @@ import java.util.TreeMap;
 public final class Tally {
   @JsonProperty private long forecast;
   @JsonProperty private long inactive;
+  @JsonProperty private long coldStarts;
   @JsonProperty private long absentDates;
   @JsonProperty private long emptyTargets;
   @JsonProperty private long stockOuts;
@@ -33,6 +34,10 @@ public final class Tally {
     models.merge(model, series, ModelTally::plus);
   }
 
+  public void addColdStart() {
+    coldStarts++;
+  }
+
   public void addInactive() {
     inactive++;
   }
@@ -45,6 +50,7 @@ public final class Tally {
   public void add(Tally later) {
     forecast += later.forecast;
     inactive += later.inactive;
+    coldStarts += later.coldStarts;
     absentDates += later.absentDates;
     emptyTargets += later.emptyTargets;
     stockOuts += later.stockOuts;
@@ -60,6 +66,11 @@ public final class Tally {
 
   public long inactive() {
     return inactive;
+  }
+
+  /** The series that were forecast from borrowed history. */
+  public long coldStarts() {
+    return coldStarts;
   }
 
   public long failed() {

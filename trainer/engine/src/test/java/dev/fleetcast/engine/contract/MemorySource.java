@@ -96,6 +96,11 @@ public final class MemorySource implements PanelSource {
                         day -> values[day])));
   }
 
+  @Override
+  public void readSeries(Snapshot snapshot, List<String> ids, Consumer<RowBatch> rows) {
+    ids.forEach(id -> read(snapshot, new IdRange(id, id), rows));
+  }
+
   /** Every row has a target. */
   @Override
   public void readAhead(@Nullable Snapshot snapshot, Window window, Consumer<RowBatch> rows) {}

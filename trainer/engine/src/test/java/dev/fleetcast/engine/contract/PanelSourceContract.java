@@ -131,10 +131,12 @@ public abstract class PanelSourceContract {
   }
 
   private static List<Row> read(PanelSource source, Snapshot snapshot, IdRange range) {
+    return rowsOf(batches -> source.read(snapshot, range, batches));
+  }
+
+  private static List<Row> rowsOf(Consumer<Consumer<RowBatch>> reading) {
     List<Row> rows = new CopyOnWriteArrayList<>();
-    source.read(
-        snapshot,
-        range,
+    reading.accept(
         batch -> {
           for (int i = 0; i < batch.size(); i++) {
             double target = batch.value(Projection.TARGET, i);
@@ -167,6 +169,20 @@ public abstract class PanelSourceContract {
               rows.stream().filter(row -> ids.contains(row.id())).toList());
     }
     assertThat(read(source, snapshot, new IdRange("x", "y"))).isEmpty();
+  }
+
+  @Test
+  void readsExactlyTheRowsOfSomeIds() {
+    List<Row> rows = awkwardPanel();
+    PanelSource source = source(rows);
+    Snapshot snapshot = source.pin();
+    for (int parity : new int[] {0, 1}) {
+      List<String> ids =
+          AWKWARD_IDS.stream().filter(id -> AWKWARD_IDS.indexOf(id) % 2 == parity).toList();
+      assertThat(rowsOf(batches -> source.readSeries(snapshot, ids, batches)))
+          .containsExactlyInAnyOrderElementsOf(
+              rows.stream().filter(row -> ids.contains(row.id())).toList());
+    }
   }
 
   @Test

@@ -188,6 +188,23 @@ public abstract class RegistryContract {
   }
 
   @Test
+  void persistedModelsLastAsLongAsTheirResults() {
+    Manifest old = publish("compute.persist_models=true");
+    source.add("c", 40, day -> 5);
+    Manifest abandoned = train(false, "compute.persist_models=true");
+    assertThat(store().list("models/" + abandoned.runId() + "/series/")).hasSize(1);
+    cleanUp(9_999, old);
+    assertThat(store().list("runs/")).isEmpty();
+    assertThat(store().list("models/")).allMatch(key -> key.contains(old.runId()));
+    assertThat(query("SELECT DISTINCT model_artifact FROM forecast_metadata"))
+        .containsExactly(
+            store().location() + "/" + store().list("models/" + old.runId() + "/series/").get(0));
+
+    cleanUp(9_999, publish("operations.keep_runs_days=10"));
+    assertThat(store().list("models/")).isEmpty();
+  }
+
+  @Test
   void keepsAnUnfinishedRunUntilItsDeadlineAndPublishedForecastsForEver() {
     Manifest published = publish();
     source.add("c", 40, day -> 5);

@@ -63,11 +63,7 @@ class SeriesFitterTest {
 
   private static Trajectory guarded(Forecaster model, double... values) {
     RunConfig config = Configs.with("data.horizon=1", "backtest.enabled=false");
-    return fit(
-            values,
-            0,
-            config,
-            List.of(new Contender("mine", fold -> model, CovariateUse.ALL, false, Map.of())))
+    return fit(values, 0, config, List.of(Contender.local("mine", model, CovariateUse.ALL)))
         .models()
         .get(0)
         .future();
@@ -221,7 +217,7 @@ class SeriesFitterTest {
                 series(60, t -> 100 * t),
                 0,
                 config,
-                List.of(new Contender("mine", fold -> model, CovariateUse.ALL, false, Map.of())))
+                List.of(Contender.local("mine", model, CovariateUse.ALL)))
             .models()
             .get(0);
 

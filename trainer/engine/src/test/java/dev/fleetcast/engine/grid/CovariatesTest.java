@@ -199,7 +199,7 @@ class CovariatesTest {
   void aSeriesWithOnlyFutureRowsKeepsItsCovariates() {
     Gridded.Unseen unseen =
         (Gridded.Unseen)
-            daily(4, "features.exog=price", "features.past_covariates=heat")
+            daily(4, "features.exog=price", "features.past_covariates=heat", "data.horizon=2")
                 .place(
                     new int[] {3, 4, 5}, of(NONE, NONE, NONE), of(1, 2, 3), of(NONE, NONE, NONE));
     assertThat(unseen.offset()).isEqualTo(1);

@@ -51,8 +51,6 @@ public interface LagModel extends FleetForecaster {
 
   Scaling scaling();
 
-  int maxRows();
-
   /** What turns rows into a function. Only this loads a library. */
   Learner learner();
 
