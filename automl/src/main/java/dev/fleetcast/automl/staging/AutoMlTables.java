@@ -77,7 +77,7 @@ public final class AutoMlTables {
 
   private String lengths(Cut cut) {
     return Text.format(
-        "SELECT id, LEAST(1 - MIN(step), %d) AS periods FROM %s GROUP BY id",
+        "SELECT id, LEAST(1 - MIN(step), %d) AS periods, LOGICAL_OR(wanted) AS scored FROM %s GROUP BY id",
         maxHistory, Sql.table(stage.cut(cut)));
   }
 
@@ -115,7 +115,7 @@ public final class AutoMlTables {
   private void checkSize(Cut cut) {
     List<Long> size =
         stage.numbers(
-            "SELECT IFNULL(SUM(periods), 0) AS n_rows, IFNULL(MAX(periods), 0) AS longest FROM ("
+            "SELECT IFNULL(SUM(periods), 0) AS n_rows, IFNULL(MAX(periods), 0) AS longest, COUNTIF(scored) AS n_scored FROM ("
                 + lengths(cut)
                 + ")");
     long rows = size.get(0);
@@ -140,6 +140,11 @@ public final class AutoMlTables {
       throw refusal(
           "needs a series of %,d periods, a horizon each to train, validate and test, but the longest has %,d%s. Lower the horizon, or add history",
           3L * horizon, longest, where);
+    }
+    if (size.get(2) == 0) {
+      throw refusal(
+          "would be trained for fold %d, in which no series is long enough to be scored. Lower backtest.min_train or backtest.min_folds",
+          cut.fold());
     }
   }
 

@@ -45,24 +45,24 @@ final class CutSql {
         WHERE pos >= first_known AND pos < IF(wanted, forecast_to, train_to)
       ), gappy AS (
         SELECT id, pos, y, periods FROM seen WHERE step <= 0 AND known < periods
-      ), ${bridge}${usualValues}
+      ), ${bridge}, usual AS (
+        SELECT id${commonest}
+        FROM (SELECT id${histories} FROM seen WHERE ahead <= 0 GROUP BY id)
+      )
       SELECT id, t, ${shown} AS shown, step, ahead, wanted,
         IF(ahead > 0, NULL, COALESCE(y, LEAST(highest, GREATEST(lowest, filled)), ${carriedTarget})) AS y${filled}
-      FROM seen LEFT JOIN (SELECT id, pos, filled FROM bridged) USING (id, pos)${usualJoins}
+      FROM seen JOIN usual USING (id) LEFT JOIN (SELECT id, pos, filled FROM bridged) USING (id, pos)
       WHERE wanted OR step <= 0""";
 
   private static final String CARRIED =
       "LAST_VALUE(%s IGNORE NULLS) OVER (PARTITION BY id ORDER BY pos%s ROWS UNBOUNDED PRECEDING)";
 
-  /** The commonest value in a series' history; of a number, only if it is a flag. */
-  private static final String USUAL =
-      """
-      usual_${column} AS (
-        SELECT id, ARRAY_AGG(${column} ORDER BY times DESC, ${column} LIMIT 1)[OFFSET(0)] AS commonest_${column}
-        FROM (SELECT id, ${column}, COUNT(*) AS times FROM seen
-          WHERE ahead <= 0 AND ${column} IS NOT NULL GROUP BY id, ${column})
-        GROUP BY id${onlyFlags}
-      )""";
+  private static final String COMMONEST_LEVEL =
+      "(SELECT level FROM UNNEST(%1$s) AS level GROUP BY level ORDER BY COUNT(*) DESC, level LIMIT 1)";
+
+  /** NULL for a number that is not a flag. */
+  private static final String COMMONEST_FLAG =
+      "IF(LOGICAL_AND(%1$s IN (0, 1)), IF(AVG(%1$s) > 0.5, 1, 0), NULL)";
 
   private CutSql() {}
 
@@ -77,13 +77,9 @@ final class CutSql {
         .with("shown", CalendarSql.of(manifest.profile().frequency()).shown("t"))
         .with("carriedTarget", CARRIED.formatted("y", ""))
         .withMore("visible", covariates, CutSql::visible)
-        .withMore("usualValues", dynamic, CutSql::usual)
+        .withMore("histories", dynamic, CutSql::history)
+        .withMore("commonest", dynamic, CutSql::commonest)
         .withMore("filled", covariates, CutSql::filled)
-        .with(
-            "usualJoins",
-            dynamic.stream()
-                .map(each -> "\nLEFT JOIN usual_" + each.column() + " USING (id)")
-                .collect(Collectors.joining()))
         .fill();
   }
 
@@ -123,14 +119,14 @@ final class CutSql {
         : covariate.column();
   }
 
-  private static String usual(Covariate covariate) {
-    String column = covariate.column();
-    return Template.of(USUAL)
-        .with("column", column)
-        .with(
-            "onlyFlags",
-            covariate.categorical() ? "" : " HAVING COUNTIF(" + column + " NOT IN (0, 1)) = 0")
-        .fill();
+  private static String history(Covariate covariate) {
+    String summary = covariate.categorical() ? "ARRAY_AGG(%1$s IGNORE NULLS)" : COMMONEST_FLAG;
+    return (summary + " AS %1$s").formatted(covariate.column());
+  }
+
+  private static String commonest(Covariate covariate) {
+    String value = covariate.categorical() ? COMMONEST_LEVEL : "%1$s";
+    return (value + " AS commonest_%1$s").formatted(covariate.column());
   }
 
   private static String filled(Covariate covariate) {

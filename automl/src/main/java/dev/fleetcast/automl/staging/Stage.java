@@ -236,12 +236,6 @@ public final class Stage {
   }
 
   private TableName sourceName() {
-    return TableName.of(run.config().data())
-        .orElseThrow(
-            () ->
-                new InputException(
-                    Text.format(
-                        "%s runs in Google Cloud and reads BigQuery, but the source is the file %s. Load it into a table and make that the source, or remove the model.",
-                        run.model(), Text.quote(run.config().data().sourceTable()))));
+    return TableName.of(run.config().data()).orElseThrow();
   }
 }

@@ -14,16 +14,22 @@ import dev.fleetcast.cloud.TestCloud;
 import dev.fleetcast.doubles.Rows;
 import dev.fleetcast.doubles.TableSpec;
 import dev.fleetcast.engine.InputException;
+import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.branch.BranchForecast;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.config.TableName;
+import dev.fleetcast.engine.shard.Chunk;
+import dev.fleetcast.engine.source.IdRange;
+import dev.fleetcast.engine.store.Manifest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What Vertex AI is given, and what is made of the tables that it writes. */
 class AutoMlTablesTest {
@@ -32,8 +38,12 @@ class AutoMlTablesTest {
 
   /** The target is the day's number. Series "d" has only the last five days. */
   private PreparedRun prepare(int days, String pastColumn, String... settings) {
+    return prepare(List.of("a", "b", "c", "d"), days, pastColumn, settings);
+  }
+
+  private PreparedRun prepare(List<String> ids, int days, String pastColumn, String... settings) {
     List<List<Object>> rows = new ArrayList<>();
-    for (String id : List.of("a", "b", "c", "d")) {
+    for (String id : ids) {
       for (int day = id.equals("d") ? days - 5 : 0; day < days + 2; day++) {
         rows.add(Panels.row(id, Panels.START.plusDays(day), day < days ? day : null, day, -day));
       }
@@ -95,8 +105,33 @@ class AutoMlTablesTest {
     return rows.names().stream().map(name -> name + " " + rows.type(name)).toList();
   }
 
+  @Tag("slow")
   @Test
-  void refusesAColumnNameBeforeStagingAnything() {
+  void refusesTooLongASeriesUntilTheHistoryIsCut() {
+    PreparedRun run = prepare(List.of("a"), 3_001, "rain", "backtest.enabled=false");
+    List<Cut> future = List.of(Cut.future(run.manifest()));
+
+    assertThatThrownBy(() -> new AutoMlTables(run.stage(), 2, 2, null).check(future, 100))
+        .isInstanceOf(InputException.class)
+        .hasMessageContainingAll("has 3,001", "max_history=3000");
+    new AutoMlTables(run.stage(), 2, 2, 3_000).check(future, 100);
+    assertThatThrownBy(() -> new AutoMlTables(run.stage(), 1_001, 2, 3_000).check(future, 100))
+        .hasMessageContaining("Lower the horizon");
+  }
+
+  @Tag("slow")
+  @Test
+  void refusesToTrainForAFoldThatScoresNothing() {
+    PreparedRun run = prepare(400, "rain", "backtest.min_train=399");
+
+    assertThatThrownBy(
+            () -> new AutoMlTables(run.stage(), 2, 2, null).check(Cut.folds(run.manifest()), 100))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("Lower backtest.min_train");
+  }
+
+  @Test
+  void refusesAColumnNameThatTheServiceWould() {
     PreparedRun run = prepare(10, "_rain");
 
     assertThatThrownBy(() -> new AutoMlTables(run.stage(), 2, 2, null).check(List.of(), 100))
@@ -106,7 +141,7 @@ class AutoMlTablesTest {
 
   @Test
   void collectsQuantilesAndAttributionsAndFailsASeriesWithTheServicesReason() {
-    PreparedRun prepared = prepare(10, "rain", "backtest.enabled=false");
+    PreparedRun prepared = inLargeChunks(prepare(10, "rain", "backtest.enabled=false"));
     Stage stage = prepared.stage();
     String dataset = stage.dataset();
     cloud.services.createTable(
@@ -130,7 +165,11 @@ class AutoMlTablesTest {
     new Collector(stage)
         .collectBatches(List.of(new BatchOutput(Cut.future(run.manifest()), table)));
 
-    List<BranchForecast> forecasts = run.parts().read(run.manifest().chunks().get(0));
+    List<List<BranchForecast>> chunks =
+        run.manifest().chunks().stream().map(run.parts()::read).toList();
+    assertThat(chunks).extracting(List::size).containsExactly(1, 2, 1);
+    assertThat(cloud.readsOf("collected_future")).hasSize(2);
+    List<BranchForecast> forecasts = chunks.stream().flatMap(List::stream).toList();
     assertThat(forecasts)
         .extracting(BranchForecast::failure)
         .containsExactly(
@@ -144,6 +183,20 @@ class AutoMlTablesTest {
     assertThat(first.quantiles().get("0.9")).containsExactly(7, 8);
     assertThat(first.explanation().attributions().get("y")).containsExactly(3, 3);
     assertThat(first.explanation().baseline()).containsExactly(1.5, 2.5);
+  }
+
+  /** Three chunks that claim so many series that only two fit in memory at once. */
+  private static PreparedRun inLargeChunks(PreparedRun run) {
+    ObjectNode manifest = Json.MAPPER.valueToTree(run.manifest());
+    manifest.set(
+        "chunks",
+        Json.MAPPER.valueToTree(
+            List.of(
+                new Chunk(0, new IdRange("a", "a"), 150_000, 0),
+                new Chunk(1, new IdRange("b", "c"), 150_000, 0),
+                new Chunk(2, new IdRange("d", "d"), 150_000, 0))));
+    return new PreparedRun(
+        Json.MAPPER.treeToValue(manifest, Manifest.class), run.cloud(), run.store(), run.notes());
   }
 
   private static List<Object> prediction(String id, int day, double value) {

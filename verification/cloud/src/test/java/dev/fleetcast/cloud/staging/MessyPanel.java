@@ -117,7 +117,7 @@ final class MessyPanel {
             target,
             version,
             end,
-            happened && !id.equals("plain") ? maybe(random.nextInt(7) == 0, true) : null,
+            happened && !id.matches("plain|empty") ? maybe(random.nextInt(7) == 0, true) : null,
             maybe(2 + random.nextInt(300) / 100.0, sparse),
             maybe(random.nextInt(3) / 2, sparse),
             maybe(List.of("aisle", "door", "it's `top`").get(random.nextInt(3)), sparse),
