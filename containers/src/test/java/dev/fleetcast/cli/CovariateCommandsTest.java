@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Covariates and stock-outs as a user meets them. */
 class CovariateCommandsTest {
@@ -163,6 +165,21 @@ class CovariateCommandsTest {
                   "features.categorical_covariates=size"))
           .succeeded();
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "\"1,50\"|\"2,00\"|amounts such as \"1,50\"",
+        "$1.50|$2|amounts",
+        "Aisle|'aisle '|read alike",
+        "ture|false|\"ture\""
+      })
+  void textThatWouldBeMisreadIsRefused(String first, String others, String cause) {
+    write("x", daily("a", 10, day -> "5," + (day == 0 ? first : others)));
+    assertThat(withoutStore("plan", options(1, "--set", "features.past_covariates=x")).err())
+        .contains(cause);
   }
 
   /** Sales double on irregular days, and one promotion is planned for day 5. */

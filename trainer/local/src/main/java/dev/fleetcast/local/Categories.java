@@ -24,7 +24,11 @@ final class Categories {
   private static final int SAMPLE_ROWS = 2_048;
   private static final Pattern TEXT_TYPE = Pattern.compile("VARCHAR|UUID|ENUM.*");
   private static final Pattern NUMBER =
-      Pattern.compile("\\s*[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?\\s*");
+      Pattern.compile("(?i)\\s*([-+]?(\\d+\\.?\\d*|\\.\\d+)(e[-+]?\\d+)?|true|false)\\s*");
+
+  /** Such as 1,50 or $2 or 10% or 3 kg. */
+  private static final Pattern AMOUNT =
+      Pattern.compile("[-+(\\p{Sc}\\h]*+\\d[\\d.,'\\h]*+[%)\\p{Sc}\\p{L}°]*+\\h*+");
 
   private final Set<Column> texts = new HashSet<>();
 
@@ -97,7 +101,7 @@ final class Categories {
     return texts.contains(column);
   }
 
-  /** One mistyped price must not turn all prices into labels. */
+  /** A typing error, a decimal comma or a currency sign must not turn prices into labels. */
   void refuseMixed(CovariateFacts facts) {
     if (!inferred.contains(facts.name())) {
       return;
@@ -108,6 +112,12 @@ final class Categories {
             .collect(Collectors.partitioningBy(NUMBER.asMatchPredicate()));
     List<String> numbers = byKind.getOrDefault(true, List.of());
     List<String> words = byKind.getOrDefault(false, List.of());
+    if (!words.isEmpty() && words.stream().allMatch(AMOUNT.asMatchPredicate())) {
+      throw new InputException(
+          Text.format(
+              "Column %s has amounts such as %s. Write them like 1234.5, with no unit, %s.",
+              Text.quote(facts.name()), Text.quote(words.get(0)), FIX));
+    }
     if (!numbers.isEmpty() && !words.isEmpty()) {
       throw new InputException(
           Text.format(

@@ -27,7 +27,7 @@ final class TypedRows {
   private static final Pattern NUMBER_TYPE =
       Pattern.compile("U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL.*|BOOLEAN");
   private static final Pattern TIME_TYPE = Pattern.compile("DATE|TIMESTAMP.*");
-  private static final String MISSING_WORDS = "('', 'NA', 'N/A', '#N/A', 'NULL', 'NONE')";
+  private static final String MISSING_WORDS = "'(?i)(NA|N/A|#N/A|NULL|NONE)?'";
 
   private final SourceFiles files;
   private final List<Column> columns;
@@ -59,15 +59,17 @@ final class TypedRows {
         : parseTime("CAST(" + raw + " AS VARCHAR)");
   }
 
+  /** Not a list, which DuckDB would turn into a join and run on every row of the file. */
   static String isMissing(String text) {
-    return "(upper(trim(" + text + ")) IN " + MISSING_WORDS + ")";
+    return "regexp_full_match(trim(" + text + "), " + MISSING_WORDS + ")";
   }
 
-  /** NULL for any other text. Flags come first, since a cast that fails is slow. */
+  /** NULL for any other text. The usual flags come first, since a cast that fails is slow. */
   static String numberOrFlag(String text) {
     return """
         (CASE WHEN $ IN ('false', 'False', 'FALSE') THEN 0 WHEN $ IN ('true', 'True', 'TRUE') THEN 1
-        ELSE TRY_CAST($ AS DOUBLE) END)
+        ELSE coalesce(TRY_CAST($ AS DOUBLE),
+          CASE WHEN $ IS NOT NULL THEN CASE lower(trim($)) WHEN 'false' THEN 0 WHEN 'true' THEN 1 END END) END)
         """
         .replace("$", text);
   }

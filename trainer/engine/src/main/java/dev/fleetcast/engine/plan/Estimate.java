@@ -10,7 +10,7 @@ import java.util.Objects;
  * A rough time and cost for a run, good to a small factor.
  *
  * @param coreSeconds the work of all workers together
- * @param scannedBytes by the id scan and any copy, which are queries
+ * @param scannedBytes by the id scan, any copy and any check of future rows, which are queries
  * @param readBytes by all ranks' read sessions
  */
 public record Estimate(double coreSeconds, long scannedBytes, long readBytes) {
@@ -25,18 +25,22 @@ public record Estimate(double coreSeconds, long scannedBytes, long readBytes) {
   /** Reading and writing, as the benchmark's profile shows them. */
   private static final double SECONDS_PER_ROW_IN = 1e-7;
 
+  private static final double SECONDS_PER_COVARIATE = 4e-8;
   private static final double SECONDS_PER_ROW_OUT = 7e-7;
 
   /** Times the models on this machine, which takes a second or two. */
   static Estimate of(RunConfig config, SourceFacts source, PanelSize size) {
     FoldPlan folds = FoldPlan.of(config, size.seasonLength(), size.meanLength());
     double perSeries =
-        SECONDS_PER_ROW_IN * size.meanLength()
+        (SECONDS_PER_ROW_IN + SECONDS_PER_COVARIATE * config.features().covariates().size())
+                * size.meanLength()
             + SECONDS_PER_ROW_OUT * ChunkPlanner.outputRowsPerSeries(config, folds);
     long pass = Objects.requireNonNullElse(source.bytes(), 0L);
+    int queries =
+        1 + (source.copied() ? 1 : 0) + (config.features().futureCovariates().isEmpty() ? 0 : 1);
     return new Estimate(
         Pace.coreSeconds(config, folds, size) + perSeries * size.series(),
-        pass * (source.copied() ? 2 : 1),
+        pass * queries,
         pass * (rereads(source) ? config.compute().workers() : 1));
   }
 

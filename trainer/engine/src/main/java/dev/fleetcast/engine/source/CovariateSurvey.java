@@ -4,13 +4,18 @@ import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.source.Projection.Column;
 import dev.fleetcast.engine.source.Projection.Role;
+import java.text.Normalizer;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what a source's scan finds of one covariate, in any order, and checks its role. */
@@ -120,6 +125,24 @@ public final class CovariateSurvey {
                 Text.quote(column.name()), column.role().key()));
   }
 
+  /** A promotion planned as "aisle " would have none of the effect learnt for "Aisle". */
+  private void refuseTwins(List<String> sorted) {
+    Map<String, String> byReading = new HashMap<>();
+    for (String level : sorted) {
+      String reading =
+          StringUtils.normalizeSpace(Normalizer.normalize(level, Normalizer.Form.NFKC));
+      String twin =
+          byReading.put(StringUtils.stripEnd(reading, ".").toLowerCase(Locale.ROOT), level);
+      if (twin != null) {
+        throw new InputException(
+            Text.format(
+                "Column %s has both %s and %s, which read alike. Spell them the same, or list it in"
+                    + " features.categorical_covariates if they are different values.",
+                Text.quote(column.name()), Text.quote(twin), Text.quote(level)));
+      }
+    }
+  }
+
   /** Call it once, after the scan. */
   public CovariateFacts finish() {
     if (firstChange != null) {
@@ -134,12 +157,14 @@ public final class CovariateSurvey {
               firstChange.least,
               firstChange.most));
     }
+    List<String> sorted = levels.stream().sorted(IdRange.ORDER).toList();
+    if (!column.categorical()) {
+      refuseTwins(sorted);
+    }
     double[] numbers = staticNumbers.build().sorted().toArray();
     return new CovariateFacts(
         column.name(),
-        text
-            ? Stream.concat(Stream.of(""), levels.stream().sorted(IdRange.ORDER)).toList()
-            : List.of(),
+        text ? Stream.concat(Stream.of(""), sorted.stream()).toList() : List.of(),
         emptyIsLevel,
         numbers.length == 0 ? 0 : numbers[numbers.length / 2] + 0.0);
   }
