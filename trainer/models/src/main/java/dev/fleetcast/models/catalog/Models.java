@@ -10,7 +10,11 @@ import dev.fleetcast.models.ets.HoltWinters;
 import dev.fleetcast.models.intermittent.Adida;
 import dev.fleetcast.models.intermittent.Croston;
 import dev.fleetcast.models.intermittent.Imapa;
+import dev.fleetcast.models.learn.LightGbm;
+import dev.fleetcast.models.learn.RandomForest;
 import dev.fleetcast.models.learn.RegressionLags;
+import dev.fleetcast.models.learn.Tribuo;
+import dev.fleetcast.models.learn.XgBoost;
 import dev.fleetcast.models.naive.NaiveDrift;
 import dev.fleetcast.models.naive.NaiveMean;
 import dev.fleetcast.models.naive.NaiveMovingAverage;
@@ -50,6 +54,10 @@ public final class Models {
           new Entry("fft", "A polynomial trend and the strongest waves", Fft.DEFAULTS),
           new Entry(
               "regression_lags", "Ridge regression on lags and drivers", RegressionLags.DEFAULTS),
+          new Entry("random_forest", "A random forest on lags and drivers", RandomForest.DEFAULTS),
+          new Entry("xgboost", "XGBoost's boosted trees on lags and drivers", XgBoost.DEFAULTS),
+          new Entry("lightgbm", "LightGBM's boosted trees on lags and drivers", LightGbm.DEFAULTS),
+          new Entry("tribuo", "Any Tribuo regression trainer on lags and drivers", Tribuo.DEFAULTS),
           new Entry("auto_arima", "Seasonal ARIMA, with its orders searched", AutoArima.DEFAULTS),
           new Entry("sarimax", "Seasonal ARIMA of given orders", Sarimax.DEFAULTS),
           new Entry("ucm", "A drifting level, slope and season", new Ucm()),

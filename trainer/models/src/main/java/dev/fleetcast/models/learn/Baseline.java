@@ -13,6 +13,11 @@ import java.util.Arrays;
  * @param rate how fast the level moves
  */
 record Baseline(int periods, double rate, SeasonalPattern season, OwnEffects effects) {
+  /** With fewer, chance often looks like a season and costs much, so the test is stricter. */
+  private static final int FEW_SEASONS = 3;
+
+  private static final double STRICT_Z = 3;
+
   /** Fits the first {@code periods} values, and reads no later one. */
   static Baseline fit(Scaled series, int periods) {
     Series history = series.history();
@@ -20,7 +25,7 @@ record Baseline(int periods, double rate, SeasonalPattern season, OwnEffects eff
     SeasonalPattern season = season(values, history.seasonLength());
     double[] adjusted = season.removeFrom(values);
     double rate = Smoother.bestRate(adjusted, periods, history);
-    OwnEffects effects = OwnEffects.fit(adjusted, periods, history, rate);
+    OwnEffects effects = OwnEffects.fit(adjusted, periods, series, rate);
     if (effects.terms().isEmpty()) {
       return new Baseline(periods, rate, season, effects);
     }
@@ -31,7 +36,7 @@ record Baseline(int periods, double rate, SeasonalPattern season, OwnEffects eff
     season = season(plain, history.seasonLength());
     rate = Smoother.bestRate(season.removeFrom(plain), periods, history);
     return new Baseline(
-        periods, rate, season, OwnEffects.fit(season.removeFrom(values), periods, history, rate));
+        periods, rate, season, OwnEffects.fit(season.removeFrom(values), periods, series, rate));
   }
 
   private static SeasonalPattern season(double[] values, int period) {
@@ -39,6 +44,10 @@ record Baseline(int periods, double rate, SeasonalPattern season, OwnEffects eff
       return SeasonalPattern.NONE;
     }
     SeasonalPattern pattern = Decomposition.offsets(values, period);
-    return pattern.isSignificant() ? pattern : SeasonalPattern.NONE;
+    boolean real =
+        values.length / period < FEW_SEASONS
+            ? pattern.isSignificant(STRICT_Z)
+            : pattern.isSignificant();
+    return real ? pattern : SeasonalPattern.NONE;
   }
 }

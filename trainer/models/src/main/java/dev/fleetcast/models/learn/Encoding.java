@@ -71,11 +71,11 @@ record Encoding(List<Term> terms) {
     return Stream.concat(terms.stream().map(Term::line), Stream.of(last)).toList();
   }
 
-  /** The terms of the row that starts at {@code at}. */
-  double[] apply(float[] cells, int at) {
+  /** A row's terms. */
+  double[] apply(float[] row) {
     double[] values = new double[terms.size()];
     for (int i = 0; i < values.length; i++) {
-      values[i] = terms.get(i).of(cells, at);
+      values[i] = terms.get(i).of(row, 0);
     }
     return values;
   }

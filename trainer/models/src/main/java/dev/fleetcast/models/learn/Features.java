@@ -13,6 +13,12 @@ final class Features {
   /** A cycle's last time round is averaged over this many parts of it, either way. */
   private static final int CYCLE_PARTS = 26;
 
+  /** A fleet's typical noise counts as this many of a series' own errors. */
+  static final int BORROWED_ERRORS = 4;
+
+  /** A baseline of this many periods is taken to have twice the variance of an old one. */
+  private static final double YOUNG = 8;
+
   private static final double LARGEST = 1e15;
 
   final Lags lags;
@@ -20,7 +26,7 @@ final class Features {
   final boolean global;
   final boolean direct;
 
-  /** The size of a typical error, which is 1 to the learner. */
+  /** The size of a typical series' errors. */
   final double unit;
 
   final List<Column> columns;
@@ -78,7 +84,7 @@ final class Features {
   void fill(Track track, int[] places, int origin, int step, float[] row, int at) {
     int t = origin + step;
     double level = track.levels[origin];
-    double inverse = 1 / unit;
+    double inverse = 1 / unit(track);
     for (int lag : lagList) {
       int source = lags.source(lag, origin, step);
       row[at++] = source < 0 ? 0 : cell((track.adjusted[source] - level) * inverse);
@@ -97,7 +103,7 @@ final class Features {
     }
     if (global) {
       row[at++] = (float) track.baseline.rate();
-      row[at++] = cell(track.noise * inverse);
+      row[at++] = cell(track.noise / unit);
       row[at++] = (float) (1 / Math.sqrt(track.baseline.periods()));
     }
     for (int i = 0; i < places.length; i++) {
@@ -112,6 +118,16 @@ final class Features {
     }
   }
 
+  /** The size of this series' errors, which is 1 to the learner. */
+  double unit(Track track) {
+    if (!global) {
+      return unit;
+    }
+    double noise =
+        (track.noise * track.errors + unit * BORROWED_ERRORS) / (track.errors + BORROWED_ERRORS);
+    return noise * Math.sqrt(1 + YOUNG / track.baseline.periods());
+  }
+
   /** Where a row of the direct strategy holds its step. */
   int stepColumn() {
     return lagList.length + meanList.length + cycleList.length + 3;
@@ -120,7 +136,7 @@ final class Features {
   /** What a learner should predict for a known period. */
   float label(Track track, int origin, int step) {
     int t = origin + step;
-    return cell((track.series.values()[t] - track.offset(t) - track.levels[origin]) / unit);
+    return cell((track.series.values()[t] - track.offset(t) - track.levels[origin]) / unit(track));
   }
 
   private List<Column> columns() {

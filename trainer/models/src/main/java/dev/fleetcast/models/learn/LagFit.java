@@ -69,8 +69,9 @@ record LagFit(Learned learned, Scaled series, Baseline baseline) implements Fitt
     parameters.put("lags", features.lags.lags().toString());
     parameters.put("rolling_means", features.lags.means().toString());
     parameters.put("level_rate", baseline.rate());
+    parameters.put("trust", learned.stepper().trust());
     parameters.put("seasonal", baseline.season().period() > 1);
-    parameters.putAll(learned.stepper().predictors().get(0).parameters());
+    parameters.putAll(learned.stepper().predictors().firstEntry().getValue().parameters());
     return parameters;
   }
 
@@ -87,8 +88,20 @@ record LagFit(Learned learned, Scaled series, Baseline baseline) implements Fitt
             .map(
                 term ->
                     List.of(
-                        names.get(term.driver()), term.level(), term.from(), term.coefficient()))
+                        names.get(term.driver()),
+                        term.level(),
+                        term.centre(),
+                        term.from(),
+                        term.coefficient()))
             .toList());
+    Track track = track(series.history().context().drivers(), 0);
+    int last = series.length() - 1;
+    int first = Math.max(0, last + 1 - learned.stepper().features().lags.reach());
+    state.put("periods", series.length());
+    state.put("level", track.levels[last]);
+    state.put("mean", track.mean(0, last));
+    state.put("noise", track.noise);
+    state.put("recent", Arrays.stream(track.adjusted, first, last + 1).boxed().toList());
     // A fleet's model is kept once, not with every series.
     if (!learned.stepper().features().global) {
       state.put("learned", learned.text());

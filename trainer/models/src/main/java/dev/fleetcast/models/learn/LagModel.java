@@ -21,6 +21,7 @@ public interface LagModel extends FleetForecaster {
   String SCALING =
       "log learns relative changes of series that are never negative; linear, amounts.";
   String MAX_ROWS = "The most rows to train on. Beyond it, a seeded sample is taken.";
+  String LOSS = "huber is not led by outliers; squared aims at the mean on the learning scale.";
   int DEFAULT_MAX_ROWS = 250_000;
 
   /** How later steps are forecast. */
@@ -39,6 +40,15 @@ public interface LagModel extends FleetForecaster {
   enum Scaling {
     LOG,
     LINEAR
+  }
+
+  /**
+   * What boosting makes small. Huber's loss is the square of a small error, and the size of a large
+   * one.
+   */
+  enum Loss {
+    HUBER,
+    SQUARED
   }
 
   @Nullable List<Integer> lags();

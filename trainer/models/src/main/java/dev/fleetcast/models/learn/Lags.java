@@ -1,11 +1,14 @@
 package dev.fleetcast.models.learn;
 
+import static org.assertj.core.api.Assertions.within;
+
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.season.Seasons;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Which parts of a series' past are inputs.
@@ -50,6 +53,11 @@ record Lags(int season, List<Integer> lags, List<Integer> means, List<Integer> c
 
   private static List<Integer> within(List<Integer> periods, int length) {
     return periods.stream().filter(period -> period <= length / 2).toList();
+  }
+
+  /** How many of the latest periods a row can read. */
+  int reach() {
+    return Stream.of(lags, means, cycles).flatMap(List::stream).reduce(1, Math::max);
   }
 
   /** The period that a lag reads. A seasonal one keeps the target's phase; others, the origin's. */

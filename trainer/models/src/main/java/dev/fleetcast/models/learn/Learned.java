@@ -16,8 +16,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -43,8 +45,10 @@ record Learned(Scaling scaling, Stepper stepper, Spread spread) implements Forec
     List<String> lines = new ArrayList<>(List.of(FORMAT));
     lines.add(line("scaling", List.of(scaling.name().toLowerCase(Locale.ROOT))));
     lines.add(line("training_mode", List.of(features.global ? "global" : "local")));
-    lines.add(line("strategy", List.of(features.direct ? "direct" : "recursive", stepper.reach())));
+    lines.add(line("strategy", List.of(features.direct ? "direct" : "recursive")));
+    lines.add(line("steps", List.copyOf(stepper.predictors().keySet())));
     lines.add(line("unit", List.of(features.unit)));
+    lines.add(line("trust", List.of(stepper.trust())));
     lines.add(line("season", List.of(features.lags.season())));
     lines.add(line("lags", features.lags.lags()));
     lines.add(line("rolling_means", features.lags.means()));
@@ -54,7 +58,7 @@ record Learned(Scaling scaling, Stepper stepper, Spread spread) implements Forec
       String name = URLEncoder.encode(input.name(), StandardCharsets.UTF_8);
       lines.add(line("driver", List.of(name, input.role(), input.levels(), input.monotone())));
     }
-    for (Predictor predictor : stepper.predictors()) {
+    for (Predictor predictor : stepper.predictors().values()) {
       lines.add(MODEL);
       lines.addAll(predictor.lines());
     }
@@ -94,15 +98,16 @@ record Learned(Scaling scaling, Stepper stepper, Spread spread) implements Forec
             words.apply("training_mode").contains("global"),
             words.apply("strategy").contains("direct"),
             Double.parseDouble(words.apply("unit").get(0)));
-    List<Predictor> predictors =
-        sections.stream()
-            .skip(1)
-            .map(section -> learner.read(section.lines().toList(), features.columns))
-            .toList();
+    NavigableMap<Integer, Predictor> predictors = new TreeMap<>();
+    for (int last : numbers.apply("steps")) {
+      predictors.put(
+          last,
+          learner.read(sections.get(predictors.size() + 1).lines().toList(), features.columns));
+    }
     List<Double> spread = words.apply("spread").stream().map(Double::valueOf).toList();
     return new Learned(
         Scaling.valueOf(words.apply("scaling").get(0).toUpperCase(Locale.ROOT)),
-        new Stepper(features, predictors, Integer.parseInt(words.apply("strategy").get(1))),
+        new Stepper(features, predictors, Double.parseDouble(words.apply("trust").get(0))),
         new Spread(spread.get(0), spread.get(1), spread.get(2).intValue()));
   }
 

@@ -19,6 +19,14 @@ public interface Learner {
     return this;
   }
 
+  /**
+   * How many of the direct strategy's steps get a model each. Later ones share, with the step as an
+   * input, which trees can combine with the others and a line cannot.
+   */
+  default int singleSteps() {
+    return 16;
+  }
+
   /** Why it cannot run on this machine, with the fix; empty if it can. */
   default Optional<String> obstacle() {
     return Optional.empty();

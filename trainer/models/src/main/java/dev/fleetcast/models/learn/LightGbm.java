@@ -22,6 +22,7 @@ public record LightGbm(
         @Tune(min = 1, max = 3000, log = true)
         double regLambda,
     @Description("The most values at which an input can be split.") int maxBin,
+    @Description(LagModel.LOSS) Loss objective,
     @Description(LagModel.LAGS) @Nullable List<Integer> lags,
     @Description(LagModel.ROLLING_MEANS) @Nullable List<Integer> rollingMeans,
     @Description(LagModel.STRATEGY) @Nullable Strategy strategy,
@@ -33,13 +34,14 @@ public record LightGbm(
       new LightGbm(
           300,
           0.05,
-          31,
+          15,
           -1,
           20,
           1,
-          1,
+          0.7,
           0,
           63,
+          Loss.HUBER,
           null,
           null,
           null,
@@ -66,7 +68,8 @@ public record LightGbm(
     return new LightGbmLearner(
         new Rounds(nEstimators, learningRate),
         false,
-        "num_leaves="
+        (objective == Loss.HUBER ? "objective=huber alpha=0.5" : "objective=regression")
+            + " num_leaves="
             + numLeaves
             + " max_depth="
             + maxDepth

@@ -42,12 +42,17 @@ record LightGbmLearner(Rounds rounds, boolean forest, String settings, double su
 
   @Override
   public Predictor read(List<String> lines, List<Column> columns) {
-    return Trees.read(lines);
+    return LeafMasks.of(Trees.read(lines), columns.size());
   }
 
   @Override
   public Learner pilot() {
     return new LightGbmLearner(rounds.pilot(), forest, settings, subsample);
+  }
+
+  @Override
+  public int singleSteps() {
+    return 1;
   }
 
   @Override
@@ -92,8 +97,7 @@ record LightGbmLearner(Rounds rounds, boolean forest, String settings, double su
     // Column-wise histograms are summed in the same order by any number of threads.
     StringBuilder text =
         new StringBuilder(settings)
-            .append(
-                " verbosity=-1 objective=regression metric=none deterministic=true force_col_wise=true")
+            .append(" verbosity=-1  metric=none deterministic=true force_col_wise=true")
             .append(
                 " use_missing=false feature_pre_filter=false is_enable_sparse=false enable_bundle=false bin_construct_sample_cnt=20000")
             .append(" learning_rate=")

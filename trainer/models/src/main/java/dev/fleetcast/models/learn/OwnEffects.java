@@ -17,28 +17,35 @@ record OwnEffects(List<Term> terms) {
   /** A category with more levels is left to the learner. */
   private static final int MOST_LEVELS = 32;
 
+  private static final double WIDEST_RATIO = 10;
   private static final int NUMBER = -1;
 
   /**
    * One driver's effect, or that of one of its levels.
    *
    * @param driver its place in the context
-   * @param from the value whose effect is 0
+   * @param centre if positive, the driver acts by its relative distance from this, as a price does
+   * @param from the input whose effect is 0
    */
-  record Term(int driver, int level, double from, double coefficient) {
+  record Term(int driver, int level, double centre, double from, double coefficient) {
     double input(Driver owner, int t) {
       double value = owner.values()[t];
+      if (centre > 0) {
+        // Near log(value / centre), but bounded, and defined for any value.
+        return 2 - 4 / (1 + (value > 0 ? value / centre : 0)) - from;
+      }
       return (level == NUMBER ? value : value == level ? 1 : 0) - from;
     }
   }
 
   /** Fits the first {@code end} values, whose level moves at this rate. */
-  static OwnEffects fit(double[] values, int end, Series history, double rate) {
+  static OwnEffects fit(double[] values, int end, Scaled series, double rate) {
+    Series history = series.history();
     List<Driver> drivers = history.context().drivers();
     List<Term> terms = new ArrayList<>();
     List<double[]> columns = new ArrayList<>();
     double[] inputs = new double[end];
-    for (Term candidate : candidates(drivers)) {
+    for (Term candidate : candidates(drivers, end, series.scale().log())) {
       for (int t = 0; t < end; t++) {
         inputs[t] = candidate.input(drivers.get(candidate.driver), t);
       }
@@ -48,7 +55,12 @@ record OwnEffects(List<Term> terms) {
         Arrays.setAll(column, t -> column[t] / largest);
         columns.add(column);
         terms.add(
-            new Term(candidate.driver, candidate.level, Sums.mean(inputs, 0, end), 1 / largest));
+            new Term(
+                candidate.driver,
+                candidate.level,
+                candidate.centre,
+                Sums.mean(inputs, 0, end),
+                1 / largest));
       }
     }
     if (terms.isEmpty()) {
@@ -64,7 +76,8 @@ record OwnEffects(List<Term> terms) {
     for (int i = 0; i < found.length; i++) {
       Term term = terms.get(i);
       if (found[i] != 0) {
-        kept.add(new Term(term.driver, term.level, term.from, term.coefficient * found[i]));
+        kept.add(
+            new Term(term.driver, term.level, term.centre, term.from, term.coefficient * found[i]));
       }
     }
     return new OwnEffects(kept);
@@ -82,17 +95,29 @@ record OwnEffects(List<Term> terms) {
     return effects;
   }
 
-  private static List<Term> candidates(List<Driver> drivers) {
+  private static List<Term> candidates(List<Driver> drivers, int end, boolean log) {
     List<Term> terms = new ArrayList<>();
     for (int i = 0; i < drivers.size(); i++) {
       Driver driver = drivers.get(i);
       if (Driver.REGRESSORS.contains(driver.role()) && driver.levels() <= MOST_LEVELS) {
         for (int level = driver.levels() == 0 ? NUMBER : 0; level < driver.levels(); level++) {
-          terms.add(new Term(i, level, 0, 0));
+          terms.add(new Term(i, level, log && level == NUMBER ? centre(driver, end) : 0, 0, 0));
         }
       }
     }
     return terms;
+  }
+
+  /** The middle of a covariate that has stayed well above zero; else 0. */
+  private static double centre(Driver driver, int end) {
+    double lowest = driver.values()[0];
+    double highest = lowest;
+    for (int t = 1; t < end; t++) {
+      lowest = Math.min(lowest, driver.values()[t]);
+      highest = Math.max(highest, driver.values()[t]);
+    }
+    boolean positive = driver.role() != Driver.Role.CALENDAR && lowest > highest / WIDEST_RATIO;
+    return positive ? Math.sqrt(lowest) * Math.sqrt(highest) : 0;
   }
 
   /** Ridge, and then again with each penalty set by how far its effect stands out of the noise. */

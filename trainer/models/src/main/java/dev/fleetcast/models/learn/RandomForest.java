@@ -43,7 +43,7 @@ public record RandomForest(
     return new LightGbmLearner(
         new Rounds(nEstimators, 1),
         true,
-        "num_leaves="
+        "objective=regression num_leaves="
             + Math.min(1 << maxDepth, LightGbmLearner.MOST_LEAVES)
             + " max_depth="
             + maxDepth

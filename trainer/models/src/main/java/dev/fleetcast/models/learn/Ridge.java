@@ -126,7 +126,7 @@ record Ridge(@Nullable Double alpha) implements Learner {
       implements Predictor {
     @Override
     public double predict(float[] row) {
-      return intercept + Sums.dot(weights, encoding.apply(row, 0), weights.length);
+      return intercept + Sums.dot(weights, encoding.apply(row), weights.length);
     }
 
     @Override

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 
 /**
  * Draws training rows: an origin, a step, and the known value there. In a fleet each row's baseline
@@ -20,8 +19,10 @@ final class RowSample {
   /** 256 MB of floats, which a native library copies once. */
   private static final int MOST_CELLS = 1 << 26;
 
-  /** The first periods of a series. */
-  record Part(Scaled series, int end) {}
+  private static final double LEAST_KEPT = 0.1;
+
+  /** The first periods of a series, and a number from 0 to 1 that staggers which rows it gives. */
+  record Part(Scaled series, int end, double phase) {}
 
   private RowSample() {}
 
@@ -31,7 +32,7 @@ final class RowSample {
     int width = features.columns.size();
     long[] before = new long[parts.size() + 1];
     for (int i = 0; i < parts.size(); i++) {
-      before[i + 1] = before[i] + targets(parts.get(i), features, steps).count();
+      before[i + 1] = before[i] + targets(parts.get(i), features, steps).length;
     }
     long available = before[parts.size()];
     int count = (int) Math.min(available, Math.min(maxRows, MOST_CELLS / width));
@@ -50,16 +51,29 @@ final class RowSample {
     return rows;
   }
 
-  private static IntStream targets(Part part, Features features, Steps steps) {
+  private static int[] targets(Part part, Features features, Steps steps) {
     // Alone, a series' first periods would only teach what it is like to have no lags.
     int warmUp = features.global ? 0 : Math.min(part.end / 8, 8);
-    return IntStream.range(warmUp + steps.first(), part.end).filter(part.series.history()::isKnown);
+    int[] targets = new int[part.end];
+    int count = 0;
+    double credit = part.phase;
+    for (int t = warmUp + steps.first(); t < part.end; t++) {
+      // A fleet's early rows, whose baselines are poor, are thinned so that they do not dominate.
+      double age = 2.0 * t / part.end;
+      credit += features.global && age < 1 ? Math.max(LEAST_KEPT, age * age) : 1;
+      if (credit >= 1) {
+        credit--;
+        targets[count] = t;
+        count += part.series.history().isKnown(t) ? 1 : 0;
+      }
+    }
+    return Arrays.copyOf(targets, count);
   }
 
   /** Origins in the high halves and steps in the low, in order. */
   private static long[] choose(
       Part part, Features features, Steps steps, int wanted, SplittableRandom random) {
-    int[] targets = targets(part, features, steps).toArray();
+    int[] targets = targets(part, features, steps);
     long[] chosen = new long[wanted];
     int count = 0;
     for (int i = 0; count < wanted; i++) {
@@ -86,6 +100,7 @@ final class RowSample {
         length = Math.max(length, origin(chosen[stop]) + (int) chosen[stop] + 1);
       }
       if (stop > next) {
+
         Track track = new Track(series, Baseline.fit(series, fitted), drivers, length, length);
         for (; next < stop; next++) {
           int origin = origin(chosen[next]);

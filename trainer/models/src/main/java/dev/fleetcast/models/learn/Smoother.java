@@ -1,10 +1,13 @@
 package dev.fleetcast.models.learn;
 
 import dev.fleetcast.models.Series;
+import java.util.Arrays;
 
 /** Exponential smoothing over the known periods, which starts as a plain mean. */
 final class Smoother {
   private static final double[] RATES = {0.02, 0.05, 0.1, 0.2, 0.35, 0.6, 1};
+
+  private static final double[] LOG_RATES = Arrays.stream(RATES).map(StrictMath::log).toArray();
 
   /** Older errors say little about the rate that suits now. */
   private static final int MOST_PERIODS = 730;
@@ -19,7 +22,7 @@ final class Smoother {
     return rate * (seen + 1) >= 1 ? rate : 1.0 / (seen + 1);
   }
 
-  /** The rate with the least absolute one-step error over the first {@code end} values. */
+  /** The rates, averaged by how well each predicts the first {@code end} values a step ahead. */
   static double bestRate(double[] values, int end, Series history) {
     if (end < FEWEST_PERIODS) {
       return USUAL_RATE;
@@ -37,11 +40,15 @@ final class Smoother {
         }
       }
     }
-    int best = 0;
-    for (int i = 1; i < RATES.length; i++) {
-      best = losses[i] < losses[best] ? i : best;
+    double least = Arrays.stream(losses).min().orElseThrow();
+    double weights = 0;
+    double sum = 0;
+    for (int i = 0; i < RATES.length; i++) {
+      double weight = losses[i] == least ? 1 : StrictMath.pow(least / losses[i], seen / 2.0);
+      weights += weight;
+      sum += weight * LOG_RATES[i];
     }
-    return RATES[best];
+    return StrictMath.exp(sum / weights);
   }
 
   /** The one-step errors of the first {@code end} values; 0 at the first and the unknown ones. */

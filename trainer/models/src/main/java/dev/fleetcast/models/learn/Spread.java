@@ -1,8 +1,6 @@
 package dev.fleetcast.models.learn;
 
 import dev.fleetcast.models.Band;
-import dev.fleetcast.models.Driver;
-import dev.fleetcast.models.Series;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,29 +19,19 @@ record Spread(double ratio, double growth, int evidence) {
   /** A normal variable's standard deviation over its mean absolute value. */
   private static final double NORMAL = 1.2533;
 
-  /** A fleet's typical noise counts as this many of a series' own errors. */
-  private static final int BORROWED_ERRORS = 2;
-
   private static final double LEAST_VARIANCE_A_STEP = 0.01;
-  private static final double LARGEST_ERROR = 30;
   private static final double LEAST_GROWTH = 0.1;
   private static final double MOST_GROWTH = 30;
 
   /** Half the width of the 80% band at a step, on the series' scale. */
   double reach(Track track, Features features, int step) {
     double doubt =
-        features.global ? track.errors + 4 * BORROWED_ERRORS : Math.max(1, track.errors - 1);
+        features.global ? track.errors + Features.BORROWED_ERRORS : Math.max(1, track.errors - 1);
     double widening = Math.sqrt(1 + growth * variancePerStep(track) * (step - 1));
-    return Band.studentQuantile(doubt) * NORMAL * noise(track, features) * ratio * widening;
+    return Band.studentQuantile(doubt) * NORMAL * features.unit(track) * ratio * widening;
   }
 
-  private static double noise(Track track, Features features) {
-    int borrowed = features.global ? BORROWED_ERRORS : 0;
-    return (track.noise * track.errors + features.unit * borrowed)
-        / Math.max(1, track.errors + borrowed);
-  }
-
-  private static double variancePerStep(Track track) {
+  static double variancePerStep(Track track) {
     return track.baseline.rate() * track.baseline.rate() + LEAST_VARIANCE_A_STEP;
   }
 
@@ -54,46 +42,7 @@ record Spread(double ratio, double growth, int evidence) {
    * @param paired the sum of the whole history's baseline's errors in the same periods
    * @param later errors of later steps, each after the variance that its step implies
    */
-  record Errors(int count, double first, double paired, List<double[]> later) {
-    /** Forecasts what follows {@code cut} periods, from up to {@code origins} origins. */
-    static Errors of(Stepper pilot, Scaled series, int cut, int horizon, int origins) {
-      Series history = series.history();
-      List<Driver> drivers = history.context().drivers();
-      int length = series.length();
-      Track whole = new Track(series, Baseline.fit(series, length), drivers, length, length);
-      Track track = new Track(series, Baseline.fit(series, cut), drivers, length, length);
-      double noise = Math.max(1e-12, noise(whole, pilot.features()));
-      int[] places = pilot.features().places(history);
-      float[] row = new float[pilot.features().columns.size()];
-      int count = 0;
-      double first = 0;
-      double paired = 0;
-      for (int t = cut; t < length; t++) {
-        if (history.isKnown(t)) {
-          count++;
-          first += size(track.adjusted[t] - pilot.predict(track, places, t - 1, 1, row), noise);
-          paired += size(whole.surprise(t), noise);
-        }
-      }
-      List<double[]> later = new ArrayList<>();
-      // From the last origin back, since a forecast writes over what follows its own.
-      for (int i = Math.min(origins, length - cut) - 1; i >= 0; i--) {
-        int origin = cut - 1 + i * (length - cut) / Math.min(origins, length - cut);
-        double[] forecast = pilot.forecast(track, origin, Math.min(horizon, length - 1 - origin));
-        for (int step = 2; step <= forecast.length; step++) {
-          if (history.isKnown(origin + step)) {
-            double error = size(series.values()[origin + step] - forecast[step - 1], noise);
-            later.add(new double[] {variancePerStep(whole) * (step - 1), error});
-          }
-        }
-      }
-      return new Errors(count, first, paired, later);
-    }
-
-    private static double size(double error, double noise) {
-      return Math.min(LARGEST_ERROR, Math.abs(error) / noise);
-    }
-  }
+  record Errors(int count, double first, double paired, List<double[]> later) {}
 
   /** Pools the errors of one series or many. */
   static Spread of(List<Errors> all, int horizon) {

@@ -1,21 +1,24 @@
 package dev.fleetcast.models.learn;
 
-import dev.fleetcast.models.Driver;
 import dev.fleetcast.models.learn.Learner.Predictor;
-import java.util.List;
+import java.util.NavigableMap;
 
 /**
  * Forecasts from an origin, recursively or directly, on the series' scale.
  *
- * @param predictors one for each of the {@link Steps}' ranges, or one alone to be recursive
- * @param reach the last step that they were trained for
+ * @param predictors by the last step that each serves; the recursive strategy has just one
+ * @param trust the share of their departure from the baseline that is kept
  */
-record Stepper(Features features, List<Predictor> predictors, int reach) {
+record Stepper(Features features, NavigableMap<Integer, Predictor> predictors, double trust) {
   /** A forecast may leave the history's range by as much again in this many steps, at most. */
   private static final int STEPS_TO_DOUBLE = 24;
 
-  /** What drivers or other series may teach beyond that range: a factor of 20 on a log scale. */
+  /** What other series may teach beyond that range: a factor of 20 on a log scale. */
   private static final double TAUGHT = 3;
+
+  Stepper trusted(double share) {
+    return new Stepper(features, predictors, share);
+  }
 
   /** The recursive strategy writes its forecasts over the track's later periods. */
   double[] forecast(Track track, int origin, int horizon) {
@@ -26,19 +29,24 @@ record Stepper(Features features, List<Predictor> predictors, int reach) {
       lowest = track.adjusted[t] < lowest ? track.adjusted[t] : lowest;
       highest = track.adjusted[t] > highest ? track.adjusted[t] : highest;
     }
-    double drift = (highest - lowest) / Math.min(STEPS_TO_DOUBLE, (origin + 1) / 2.0);
-    boolean taught =
-        features.global
-            || features.inputs.stream().anyMatch(input -> input.role() != Driver.Role.CLOCK);
+    double pace = 1 / Math.min(STEPS_TO_DOUBLE, (origin + 1) / 2.0);
+    double taught = features.global ? TAUGHT : 0;
+    boolean log = track.series.scale().log();
+    double rise = log ? -StrictMath.expm1(lowest - highest) : highest - lowest;
     double[] forecast = new double[horizon];
     float[] row = new float[features.columns.size()];
     for (int step = 1; step <= horizon; step++) {
-      double slack = step * drift + (taught ? TAUGHT : 0);
+
       double value =
           features.direct
               ? predict(track, places, origin, step, row)
               : predict(track, places, origin + step - 1, 1, row);
-      value = Math.max(lowest - slack, Math.min(highest + slack, value));
+      if (value > highest + taught) {
+        // The limit is a straight line in the series' own units, so growth cannot compound.
+        double room = step * pace * rise;
+        value = Math.min(value, highest + taught + (log ? StrictMath.log1p(room) : room));
+      }
+      value = Math.max(value, lowest - taught - step * pace * (highest - lowest));
       if (!features.direct) {
         track.put(origin + step, value);
       }
@@ -50,10 +58,11 @@ record Stepper(Features features, List<Predictor> predictors, int reach) {
   /** The adjusted value, some steps after an origin. */
   double predict(Track track, int[] places, int origin, int step, float[] row) {
     features.fill(track, places, origin, step, row, 0);
+    int reach = predictors.lastKey();
     if (step > reach) {
       row[features.stepColumn()] = reach;
     }
-    Predictor predictor = predictors.get(Steps.rangeOf(Math.min(step, reach)));
-    return track.levels[origin] + features.unit * predictor.predict(row);
+    Predictor predictor = predictors.ceilingEntry(Math.min(step, reach)).getValue();
+    return track.levels[origin] + trust * features.unit(track) * predictor.predict(row);
   }
 }

@@ -3,25 +3,18 @@ package dev.fleetcast.models.learn;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The steps that one model of the direct strategy serves: 1, 2 to 4, 5 to 16, and so on. */
+/** The steps that one model of the direct strategy serves. */
 record Steps(int first, int last) {
   private static final int GROWTH = 4;
 
-  /** The ranges that reach a horizon. */
-  static List<Steps> upTo(int horizon) {
+  /** The ranges that reach a horizon: single steps at first, and then ever wider ones. */
+  static List<Steps> upTo(int horizon, int singles) {
     List<Steps> ranges = new ArrayList<>();
-    for (long first = 1, last = 1; first <= horizon; first = last + 1, last *= GROWTH) {
-      ranges.add(new Steps((int) first, (int) Math.min(last, horizon)));
+    for (int last = 0; last < horizon; ) {
+      int first = last + 1;
+      last = last < singles ? first : (int) Math.min(horizon, (long) last * GROWTH);
+      ranges.add(new Steps(first, last));
     }
     return ranges;
-  }
-
-  /** The place of a step's range in that list. */
-  static int rangeOf(int step) {
-    int range = 0;
-    for (long last = 1; last < step; last *= GROWTH) {
-      range++;
-    }
-    return range;
   }
 }

@@ -73,6 +73,13 @@ final class Track {
     noise = sum / Math.max(1, count);
   }
 
+  /** Follows a whole history, under a baseline that is fitted to its first periods. */
+  static Track over(Scaled series, int fitted) {
+    List<Driver> drivers = series.history().context().drivers();
+    return new Track(
+        series, Baseline.fit(series, fitted), drivers, series.length(), series.length());
+  }
+
   /** What the season and the drivers add to the level in a period. */
   double offset(int t) {
     return effects[t] + baseline.season().index(t);

@@ -11,8 +11,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
@@ -89,18 +92,19 @@ final class Training {
                         "needs "
                             + FEWEST_ROWS
                             + " known values that follow another, but has fewer"));
+    Stepper pilot =
+        train(learner.pilot(), this::cut, Math.min(model.maxRows(), PILOT_ROWS)).orElse(null);
+    if (pilot == null) {
+      return new Learned(model.scaling(), stepper, Spread.UNMEASURED);
+    }
+    List<Trial> trials =
+        Tasks.map(measured, series -> Trial.of(pilot, series, cut(series)), threads);
+    // A fleet has rows enough, and its held-out periods say nothing of its young series.
+    double trust = features.global ? 1 : trials.get(0).trust();
     int origins = features.global ? 4 : 12;
-    Spread spread =
-        train(learner.pilot(), this::cut, Math.min(model.maxRows(), PILOT_ROWS))
-            .map(
-                pilot ->
-                    Tasks.map(
-                        measured,
-                        series -> Spread.Errors.of(pilot, series, cut(series), horizon, origins),
-                        threads))
-            .map(errors -> Spread.of(errors, horizon))
-            .orElse(Spread.UNMEASURED);
-    return new Learned(model.scaling(), stepper, spread);
+    List<Spread.Errors> errors =
+        Tasks.map(trials, trial -> trial.errors(trust, horizon, origins), threads);
+    return new Learned(model.scaling(), stepper.trusted(trust), Spread.of(errors, horizon));
   }
 
   /** The periods that the pilot sees. */
@@ -111,43 +115,34 @@ final class Training {
 
   /** Steps further ahead than the histories can teach are served by the last model. */
   private Optional<Stepper> train(Learner learner, ToIntFunction<Scaled> end, int maxRows) {
-    List<Part> parts =
-        sample.stream().map(series -> new Part(series, end.applyAsInt(series))).toList();
+    SplittableRandom random = new SplittableRandom(seed);
+    List<Part> parts = new ArrayList<>();
+    sample.forEach(
+        series -> parts.add(new Part(series, end.applyAsInt(series), random.nextDouble())));
     int longest = parts.stream().mapToInt(Part::end).max().orElseThrow();
-    List<Predictor> predictors = new ArrayList<>();
-    int reach = 0;
-    for (Steps steps :
-        Steps.upTo(features.direct ? Math.min(horizon, Math.max(1, longest / 2)) : 1)) {
+    NavigableMap<Integer, Predictor> predictors = new TreeMap<>();
+    int reach = features.direct ? Math.min(horizon, Math.max(1, longest / 2)) : 1;
+    for (Steps steps : Steps.upTo(reach, learner.singleSteps())) {
       Rows rows = RowSample.draw(parts, features, steps, maxRows, seed + steps.first(), threads);
       if (rows.count() < FEWEST_ROWS) {
         break;
       }
-      predictors.add(learner.train(rows, seed, threads));
-      reach = steps.last();
+      predictors.put(steps.last(), learner.train(rows, seed, threads));
     }
-    return reach == 0 ? Optional.empty() : Optional.of(new Stepper(features, predictors, reach));
+    return predictors.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Stepper(features, predictors, 1));
   }
 
   /** The median of the series that have any. */
   private double typicalNoise() {
     double[] noises =
-        Tasks.map(measured, Training::noise, threads).stream()
+        Tasks.map(measured, series -> Track.over(series, series.length()).noise, threads).stream()
             .mapToDouble(Double::doubleValue)
             .filter(noise -> noise > 0)
             .sorted()
             .toArray();
     return noises.length == 0 ? Double.MIN_NORMAL : noises[noises.length / 2];
-  }
-
-  private static double noise(Scaled series) {
-    int length = series.length();
-    return new Track(
-            series,
-            Baseline.fit(series, length),
-            series.history().context().drivers(),
-            length,
-            length)
-        .noise;
   }
 
   private static List<Input> sharedInputs(List<Series> histories) {

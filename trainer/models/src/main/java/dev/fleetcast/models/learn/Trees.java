@@ -71,16 +71,14 @@ final class Trees implements Learner.Predictor {
     double sum = 0;
     for (int node : roots) {
       while (columns[node] != LEAF) {
-        node = goesLeft(node, row[columns[node]]) ? node + 1 : rights[node];
+        float cell = row[columns[node]];
+        BitSet left = codes[node];
+        node =
+            (left == null ? cell <= values[node] : left.get((int) cell)) ? node + 1 : rights[node];
       }
       sum += values[node];
     }
     return sum;
-  }
-
-  boolean goesLeft(int node, float cell) {
-    BitSet left = codes[node];
-    return left == null ? cell <= values[node] : left.get((int) cell);
   }
 
   /** One past a tree's last node. */

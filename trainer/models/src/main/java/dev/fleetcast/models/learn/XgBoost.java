@@ -13,7 +13,8 @@ public record XgBoost(
         @Tune(min = 0.005, max = 0.2, log = true)
         double learningRate,
     @Description("The most splits above a leaf.") @Tune(min = 2, max = 8) int maxDepth,
-    @Description("The fewest rows in a leaf.") @Tune(min = 1, max = 200, log = true)
+    @Description("The least weight in a leaf; a row weighs 1, or less if it is an outlier.")
+        @Tune(min = 1, max = 200, log = true)
         int minChildWeight,
     @Description("The share of rows that each tree sees.") @Tune(min = 0.5, max = 1)
         double subsample,
@@ -23,6 +24,7 @@ public record XgBoost(
         @Tune(min = 1, max = 3000, log = true)
         double regLambda,
     @Description("The most values at which an input can be split.") int maxBin,
+    @Description(LagModel.LOSS) Loss objective,
     @Description(LagModel.LAGS) @Nullable List<Integer> lags,
     @Description(LagModel.ROLLING_MEANS) @Nullable List<Integer> rollingMeans,
     @Description(LagModel.STRATEGY) @Nullable Strategy strategy,
@@ -33,19 +35,23 @@ public record XgBoost(
   public static final XgBoost DEFAULTS =
       new XgBoost(
           300,
-          0.05,
-          6,
-          20,
+          0.03,
+          4,
+          10,
           0.9,
-          1,
+          0.7,
           1,
           63,
+          Loss.HUBER,
           null,
           null,
           null,
           TrainingMode.LOCAL,
           Scaling.LOG,
           DEFAULT_MAX_ROWS);
+
+  /** Far from the fit the loss is almost straight, and a Newton step would overshoot. */
+  private static final int LONGEST_HUBER_STEP = 3;
 
   /** Checks the parameters. */
   public XgBoost {
@@ -72,6 +78,10 @@ public record XgBoost(
     return new XgBoostLearner(
         new Rounds(nEstimators, learningRate),
         Map.of(
+            "objective",
+            objective == Loss.HUBER ? "reg:pseudohubererror" : "reg:squarederror",
+            "max_delta_step",
+            objective == Loss.HUBER ? LONGEST_HUBER_STEP : 0,
             "max_depth",
             maxDepth,
             "min_child_weight",

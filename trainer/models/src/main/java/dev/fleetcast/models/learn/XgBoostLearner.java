@@ -50,12 +50,17 @@ record XgBoostLearner(Rounds rounds, Map<String, Object> settings) implements Le
 
   @Override
   public Predictor read(List<String> lines, List<Column> columns) {
-    return Trees.read(lines);
+    return LeafMasks.of(Trees.read(lines), columns.size());
   }
 
   @Override
   public Learner pilot() {
     return new XgBoostLearner(rounds.pilot(), settings);
+  }
+
+  @Override
+  public int singleSteps() {
+    return 1;
   }
 
   @Override

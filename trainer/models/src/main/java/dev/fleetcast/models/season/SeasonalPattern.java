@@ -88,6 +88,11 @@ public final class SeasonalPattern {
 
   /** Whether the phases differ by more than noise explains, by an F test. */
   public boolean isSignificant() {
+    return isSignificant(CRITICAL_Z);
+  }
+
+  /** The same test, at another normal quantile. */
+  public boolean isSignificant(double criticalZ) {
     if (period() == 1) {
       return false;
     }
@@ -96,7 +101,7 @@ public final class SeasonalPattern {
     double withinVariance = betweenVariance / (seasons - 1);
     double root = StrictMath.cbrt(noiseShare);
     double excess = (1 - withinVariance) - (1 - betweenVariance) * root;
-    return excess > CRITICAL_Z * Math.sqrt(withinVariance + betweenVariance * root * root);
+    return excess > criticalZ * Math.sqrt(withinVariance + betweenVariance * root * root);
   }
 
   /** A copy of the values with the pattern taken out. */

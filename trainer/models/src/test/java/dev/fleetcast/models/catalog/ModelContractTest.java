@@ -13,6 +13,7 @@ import dev.fleetcast.models.Forecast;
 import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.Histories;
 import dev.fleetcast.models.Series;
+import dev.fleetcast.models.Settings;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.management.ManagementFactory;
@@ -43,8 +44,11 @@ class ModelContractTest {
   @MethodSource("models")
   @interface EveryModel {}
 
+  /** Those that this machine can run; the learners' own tests say which it cannot, and why. */
   static Stream<Named<Forecaster>> models() {
-    return Models.all().stream().map(entry -> named(entry.name(), entry.defaults()));
+    return Models.all().stream()
+        .filter(entry -> entry.defaults().obstacle().isEmpty())
+        .map(entry -> named(entry.name(), Settings.withFewTrees(entry.defaults())));
   }
 
   /** Forecasts, and checks that everything is finite and ordered. */
@@ -88,9 +92,7 @@ class ModelContractTest {
       @ForAll @IntRange(min = 1, max = 13) int seasonLength,
       @ForAll @IntRange(min = -1000, max = 970) int exponent) {
     double[] scaled = values.stream().mapToDouble(value -> Math.scalb(value, exponent)).toArray();
-    for (Models.Entry entry : Models.all()) {
-      soundOrRefused(entry.defaults(), scaled, seasonLength);
-    }
+    models().forEach(model -> soundOrRefused(model.getPayload(), scaled, seasonLength));
   }
 
   @EveryModel

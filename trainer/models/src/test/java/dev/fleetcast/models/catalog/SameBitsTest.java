@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecast;
+import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.Histories;
 import dev.fleetcast.models.Series;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -24,8 +26,8 @@ class SameBitsTest {
     long hash = 0;
     for (int length : new int[] {30, 61, 270}) {
       Series history = Series.of(Histories.sales(length, length), 12);
-      for (Models.Entry entry : Models.all()) {
-        FittedModel fit = entry.defaults().fit(history);
+      for (Forecaster model : ModelContractTest.models().map(Named::getPayload).toList()) {
+        FittedModel fit = model.fit(history);
         Forecast forecast = fit.forecast(6);
         int[] parts = {Arrays.hashCode(forecast.mean()), Arrays.hashCode(forecast.upper())};
         hash = 31 * hash + Objects.hash(Arrays.hashCode(parts), fit.parameters());
