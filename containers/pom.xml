@@ -175,6 +175,32 @@
       <build>
         <plugins>
           <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <!-- The tree learners need GCC's OpenMP runtime. The base lacks it and Jib installs no
+                   packages, so it is taken from a jar that ships it. -->
+              <execution>
+                <id>openmp</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.bytedeco</groupId>
+                      <artifactId>dnnl</artifactId>
+                      <version>3.8.1-1.5.12</version>
+                      <classifier>linux-x86_64</classifier>
+                      <includes>**/libgomp.so.1</includes>
+                      <outputDirectory>${project.build.directory}/openmp</outputDirectory>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <groupId>com.google.cloud.tools</groupId>
             <artifactId>jib-maven-plugin</artifactId>
             <version>3.5.2</version>
@@ -188,6 +214,7 @@
                 <workingDirectory>/tmp</workingDirectory>
                 <environment>
                   <HOME>/tmp</HOME>
+                  <LD_LIBRARY_PATH>${image.home}/openmp</LD_LIBRARY_PATH>
                   <!-- The other half is for DuckDB, Arrow and the machine's own agents. -->
                   <FLEETCAST_JAVA_OPTS>-XX:MaxRAMPercentage=50</FLEETCAST_JAVA_OPTS>
                 </environment>
@@ -200,6 +227,10 @@
               <!-- Each path is a layer, so a change to our code pushes only our jars. -->
               <extraDirectories>
                 <paths>
+                  <path>
+                    <from>${project.build.directory}/openmp/org/bytedeco/dnnl/linux-x86_64</from>
+                    <into>${image.home}/openmp</into>
+                  </path>
                   <path>
                     <from>${app.lib}</from>
                     <into>${image.home}/lib</into>

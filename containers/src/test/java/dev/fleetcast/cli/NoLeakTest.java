@@ -122,7 +122,7 @@ class NoLeakTest {
   private static List<String> lineup(boolean global) {
     List<String> names = new ArrayList<>();
     List<String> settings = new ArrayList<>();
-    for (Models.Entry model : Models.all()) {
+    for (Models.Entry model : Workspace.runnableModels()) {
       String prefix = "model_params." + model.name() + ".";
       JsonNode defaults = Json.MAPPER.valueToTree(model.defaults());
       if (defaults.has("n_estimators")) {
@@ -135,8 +135,12 @@ class NoLeakTest {
     }
     settings.add(Shop.models(names));
     settings.add("ensemble.enabled=true");
-    settings.add(
-        "ensemble.strategies=" + Json.MAPPER.writeValueAsString(EnsembleConfig.Strategy.values()));
+    List<EnsembleConfig.Strategy> strategies =
+        new ArrayList<>(List.of(EnsembleConfig.Strategy.values()));
+    if (!names.contains("xgboost")) {
+      strategies.remove(EnsembleConfig.Strategy.XGB);
+    }
+    settings.add("ensemble.strategies=" + Json.MAPPER.writeValueAsString(strategies));
     return settings;
   }
 

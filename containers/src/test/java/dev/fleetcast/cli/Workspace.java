@@ -56,8 +56,13 @@ final class Workspace {
     return rows(id, count, LocalDate.of(2020, 1, 1)::plusMonths, value);
   }
 
+  /** The models whose native libraries, if any, this machine can load. */
+  static List<Models.Entry> runnableModels() {
+    return Models.all().stream().filter(model -> model.defaults().obstacle().isEmpty()).toList();
+  }
+
   static String allModels() {
-    return Models.all().stream().map(Models.Entry::name).collect(Collectors.joining(","));
+    return runnableModels().stream().map(Models.Entry::name).collect(Collectors.joining(","));
   }
 
   Path write(String name, String content) {

@@ -1,7 +1,5 @@
 package dev.fleetcast.models.learn;
 
-import static org.assertj.core.api.Assertions.within;
-
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.season.Seasons;
 import java.util.ArrayList;
@@ -46,12 +44,12 @@ record Lags(int season, List<Integer> lags, List<Integer> means, List<Integer> c
             : List.of(season, (season < 12 ? 4 : 2) * season);
     return new Lags(
         season,
-        Objects.requireNonNullElse(model.lags(), within(List.copyOf(lags), length)),
-        Objects.requireNonNullElse(model.rollingMeans(), within(means, length)),
+        Objects.requireNonNullElse(model.lags(), held(List.copyOf(lags), length)),
+        Objects.requireNonNullElse(model.rollingMeans(), held(means, length)),
         cycles);
   }
 
-  private static List<Integer> within(List<Integer> periods, int length) {
+  private static List<Integer> held(List<Integer> periods, int length) {
     return periods.stream().filter(period -> period <= length / 2).toList();
   }
 

@@ -12,9 +12,6 @@ enum NativeLibrary {
   LIGHTGBM("LightGBM"),
   XGBOOST("XGBoost");
 
-  /** Names a copy of the OpenMP runtime, for a machine that has none installed. */
-  private static final String OPENMP_PROPERTY = "fleetcast.openmp";
-
   private final String title;
 
   NativeLibrary(String title) {
@@ -44,10 +41,7 @@ enum NativeLibrary {
 
   private Optional<String> load() {
     try {
-      String openMp = System.getProperty(OPENMP_PROPERTY);
-      if (openMp != null) {
-        System.load(openMp);
-      }
+
       if (this == LIGHTGBM) {
         unpackLightGbm();
       } else {
