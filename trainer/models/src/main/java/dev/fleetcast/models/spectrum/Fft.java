@@ -31,6 +31,9 @@ public record Fft(
   /** The band comes from a second fit that has not seen the last of this many parts. */
   private static final int PARTS = 4;
 
+  /** The share of a cycle that the window may lack. */
+  private static final double NEARLY_WHOLE = 0.01;
+
   /** Checks the parameters. */
   public Fft {
     if (trendPolyDegree < 0 || trendPolyDegree > LARGEST_DEGREE) {
@@ -69,7 +72,9 @@ public record Fft(
     double length = end;
     for (int i = seasons.size() - 1; i >= 0; i--) {
       double period = seasons.get(i);
-      length = Math.floor((length + 0.5) / period) * period;
+      // A year is never exact, so 1,460 days count as four of them.
+      double slack = period % 1 == 0 ? 0 : NEARLY_WHOLE * period;
+      length = Math.min(length, Math.floor((length + slack) / period) * period);
     }
     return new Waves(this, values, Math.max(0, end - (int) Math.round(length)), end);
   }
