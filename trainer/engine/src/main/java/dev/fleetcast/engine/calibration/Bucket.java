@@ -7,7 +7,8 @@ final class Bucket {
   /** How many independent errors the model's own band is worth. */
   private static final double OWN_BAND_WORTH = 8;
 
-  private static final double SKEW = Double.parseDouble(System.getProperty("skew", "0.5"));
+  /** The share of the errors' skew that is kept: some lasts, and some is of their time. */
+  private static final double SKEW = 0.5;
 
   private final double middleStep;
   private final Shape shape;

@@ -5,6 +5,7 @@ import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.ces.AutoCes;
 import dev.fleetcast.models.ets.AutoEts;
+import dev.fleetcast.models.intermittent.Croston;
 import dev.fleetcast.models.intermittent.Imapa;
 import dev.fleetcast.models.season.Decomposition;
 import dev.fleetcast.models.season.Seasons;
@@ -27,6 +28,11 @@ final class Pool {
    */
   private static final int LEAST_RECENT = 10;
 
+  /** In fewer seasons, a few sales that happen to be a season apart look like a pattern. */
+  private static final int SEASONS_TO_BE_SURE = 6;
+
+  private static final Croston QUICK_TO_FADE = new Croston(0.2, Croston.Variant.TSB);
+
   private final Series history;
   private final List<Committee.Member> members = new ArrayList<>();
 
@@ -36,16 +42,32 @@ final class Pool {
 
   static Committee fit(Series history) {
     Pool pool = new Pool(history);
-    Rhythm rhythm = new Rhythm(history);
+
     if (history.minimum() == history.maximum()) {
       pool.add("autoets", 1, () -> AutoEts.DEFAULTS.fit(history));
-    } else if (isSparse(history) && !rhythm.repeatsAfter(history.seasonLength())) {
-      pool.addSparse();
     } else {
-      pool.addSmooth();
-      rhythm.hiddenSeason().ifPresent(pool::addHiddenSeason);
+      pool.addFor(new Rhythm(history));
     }
     return new Committee(pool.members, history);
+  }
+
+  private void addFor(Rhythm rhythm) {
+    boolean sparse = isSparse(history);
+    boolean seasonal = sparse && rhythm.repeatsAfter(history.seasonLength());
+    if (!sparse || seasonal) {
+      addSmooth();
+    }
+    if (!sparse) {
+      rhythm.hiddenSeason().ifPresent(this::addHiddenSeason);
+    } else if (!seasonal || history.length() / history.seasonLength() < SEASONS_TO_BE_SURE) {
+      double say = Math.max(1, say());
+      add("imapa", 2 * say, () -> new Imapa().fit(history));
+      add("tsb", say, () -> QUICK_TO_FADE.fit(history));
+    }
+  }
+
+  private double say() {
+    return members.stream().mapToDouble(Committee.Member::weight).sum();
   }
 
   private static boolean isSparse(Series history) {
@@ -57,11 +79,6 @@ final class Pool {
       zeros += started > 0 && history.value(t) == 0 ? 1 : 0;
     }
     return started > 0 && (zeros >= SPARSE * started || started < LEAST_RECENT);
-  }
-
-  private void addSparse() {
-    add("imapa", 3, () -> new Imapa().fit(history));
-    add("level", 1, () -> AutoEts.DEFAULTS.fit(Views.withSeason(history, 1)));
   }
 
   private void addSmooth() {
@@ -88,7 +105,7 @@ final class Pool {
   /** The others are blind to it, so these two outweigh them all until a backtest says otherwise. */
   private void addHiddenSeason(int period) {
     Decomposition parts = new Decomposition(Views.withSeason(history, period));
-    double say = members.stream().mapToDouble(Committee.Member::weight).sum();
+    double say = say();
     add("found_season_ets", say, () -> AutoEts.DEFAULTS.fit(parts));
     add("found_season_theta", say, () -> AutoTheta.DEFAULTS.fit(parts));
   }
