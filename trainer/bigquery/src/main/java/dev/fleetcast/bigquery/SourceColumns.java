@@ -80,7 +80,7 @@ public final class SourceColumns {
     return switch (role) {
       case ID -> List.of("STRING", "INT64");
       case TIME, END -> TIMES;
-      case TARGET -> NUMBERS;
+      case TARGET, FLOOR, CAP -> NUMBERS;
       case ORDER -> Stream.concat(NUMBERS.stream(), TIMES.stream()).toList();
       case CENSORED -> Stream.concat(Stream.of("BOOL"), NUMBERS.stream()).toList();
       case FUTURE, PAST, STATIC ->

@@ -108,8 +108,8 @@ final class TypedRows {
     Column column = columns.get(index);
     String raw = "c" + index;
     boolean takesFlag = column.role().isCovariate() || column.role() == Role.CENSORED;
-    boolean takesNumber = takesFlag || column.role() == Role.TARGET || column.role() == Role.ORDER;
-    boolean takesTime = !takesFlag && column.role() != Role.TARGET;
+    boolean takesNumber = takesFlag || column.role().isNumber() || column.role() == Role.ORDER;
+    boolean takesTime = !takesFlag && !column.role().isNumber();
     String cast = column.role() == Role.TIME ? "BIGINT" : "DOUBLE";
     if (column.role() == Role.ID || categories.contains(column)) {
       return "CAST(" + raw + " AS VARCHAR)";
@@ -181,7 +181,7 @@ final class TypedRows {
               where, Text.quote(value), row));
     }
     return new InputException(
-        column.role() == Role.TARGET || column.role().isCovariate()
+        column.role().isNumber() || column.role().isCovariate()
             ? Text.format(
                 "%s has %s, which is not a number %s. Write it like 1234.5, leave it empty if it is unknown, %s.",
                 where, Text.quote(value), row, fix)

@@ -10,6 +10,7 @@ import dev.fleetcast.engine.draft.SeriesDraft;
 import dev.fleetcast.engine.draft.Trajectory;
 import dev.fleetcast.engine.draft.Window;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,8 @@ public final class Calibration {
   private final Map<String, List<Residuals>> sample = new HashMap<>();
   private final Map<Key, ErrorPool> pools = new ConcurrentHashMap<>();
 
-  private record Key(String model, int kind, int foldId) {}
+  /** A series with no record of its own must allow for any series' errors, as they were. */
+  private record Key(String model, int kind, int foldId, boolean hasRecord) {}
 
   /** Learns from a sample of the fleet, in id order. */
   public Calibration(RunConfig config, List<SeriesDraft> drafts) {
@@ -65,15 +67,17 @@ public final class Calibration {
     List<@Nullable Distribution> made = new ArrayList<>();
     for (int w = 0; w < frame.windows().size(); w++) {
       Window window = frame.windows().get(w);
+      double record = residuals.recordAt(w);
       ErrorPool pool =
           residuals.band(w) == null || sample.isEmpty()
               ? null
               : pools.computeIfAbsent(
-                  new Key(model.model(), kindOf(window), window.fold().id()), this::pool);
+                  new Key(model.model(), kindOf(window), window.fold().id(), !Double.isNaN(record)),
+                  this::pool);
       made.add(
           pool == null || pool.isEmpty()
               ? residuals.band(w)
-              : new Conformal(residuals, w, pool, gap, missRate(frame, made)));
+              : new Conformal(residuals, w, pool, record, gap, missRate(frame, made)));
     }
     return made;
   }
@@ -96,13 +100,15 @@ public final class Calibration {
     List<ErrorPool.Path> paths = new ArrayList<>();
     for (Residuals series : sample.getOrDefault(key.model(), List.of())) {
       List<Window> windows = series.frame().folds();
+      double[][] errors = new double[windows.size()][];
+      Arrays.setAll(
+          errors,
+          w -> series.knownAt(w, series.frame().cutoffFor(windows.get(w), key.foldId(), folds)));
+      double[] sizes = Arrays.stream(errors).mapToDouble(series::size).toArray();
       for (int w = 0; w < windows.size(); w++) {
-        int cutoff = series.frame().cutoffFor(windows.get(w), key.foldId(), folds);
-        double[] errors = series.knownAt(w, cutoff);
-        if (errors.length > 0 && kindOf(windows.get(w)) == key.kind()) {
-          paths.add(
-              new ErrorPool.Path(
-                  errors, StrictMath.log(series.size(errors)), series.sizeBefore(w)));
+        if (errors[w].length > 0 && kindOf(windows.get(w)) == key.kind()) {
+          double record = key.hasRecord() ? Residuals.recordWithout(sizes, w) : Double.NaN;
+          paths.add(new ErrorPool.Path(errors[w], StrictMath.log(sizes[w]), record));
         }
       }
     }
@@ -116,8 +122,8 @@ public final class Calibration {
     for (int w = Math.max(0, earlier.size() - Frame.RECENT_FOLDS);
         method != CalibrationMethod.CONFORMAL && w < earlier.size();
         w++) {
-      Distribution fold = earlier.get(w);
-      if (fold == null) {
+      // A model's own band was not set by this level, so its misses say nothing of it.
+      if (!(earlier.get(w) instanceof Conformal fold)) {
         continue;
       }
       Window window = frame.windows().get(w);

@@ -18,16 +18,18 @@ final class Conformal implements Distribution {
   /**
    * Calibrates one of a series' windows.
    *
+   * @param record see {@link Residuals#recordAt}
    * @param gap the periods between a fold's cutoff and its first step
    * @param missRate what the band aims at; other quantiles' tails follow in proportion
    */
-  Conformal(Residuals residuals, int window, ErrorPool pool, int gap, double missRate) {
+  Conformal(
+      Residuals residuals, int window, ErrorPool pool, double record, int gap, double missRate) {
     this.residuals = residuals;
     this.window = window;
     this.pool = pool;
     this.missRate = missRate;
     own = requireNonNull(residuals.band(window));
-    factor = pool.factor(residuals.sizeBefore(window));
+    factor = pool.factor(record);
     shift = own.window().lead() - gap;
   }
 

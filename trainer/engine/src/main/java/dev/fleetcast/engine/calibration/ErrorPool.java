@@ -8,8 +8,8 @@ import java.util.function.ToDoubleFunction;
 
 /**
  * The errors that like series made in the folds before one window. Each is first divided by what
- * its own series' earlier errors foretold, so a series keeps as much of its own record as has
- * proved to last.
+ * its own series' other folds suggest, so a series keeps as much of its own record as has proved to
+ * last.
  */
 final class ErrorPool {
   /** With fewer errors than this, the model's own band stays. */
@@ -30,15 +30,15 @@ final class ErrorPool {
   private double usualSize;
   private double persistence;
 
-  /** One series' errors in one fold, and the logarithms of their size and of those before. */
+  /** One series' errors in one fold, and the logarithms of their size and of its other folds'. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Path(double[] errors, double size, double sizeBefore) {}
+  record Path(double[] errors, double size, double record) {}
 
   ErrorPool(List<Path> paths, Shape shape) {
     this.shape = shape;
     steps = paths.stream().mapToInt(path -> path.errors().length).max().orElse(0);
     learnPersistence(
-        paths.stream().filter(path -> !Double.isNaN(path.size() + path.sizeBefore())).toList());
+        paths.stream().filter(path -> !Double.isNaN(path.size() + path.record())).toList());
     int[] counts = new int[steps];
     int left = 0;
     for (Path path : paths) {
@@ -65,14 +65,14 @@ final class ErrorPool {
   private void learnPersistence(List<Path> paths) {
     double after = 0;
     for (Path path : paths) {
-      usualSize += path.sizeBefore() / paths.size();
+      usualSize += path.record() / paths.size();
       after += path.size() / paths.size();
     }
     double products = 0;
     double squares = 0;
     for (Path path : paths) {
-      products += (path.sizeBefore() - usualSize) * (path.size() - after);
-      squares += (path.sizeBefore() - usualSize) * (path.sizeBefore() - usualSize);
+      products += (path.record() - usualSize) * (path.size() - after);
+      squares += (path.record() - usualSize) * (path.record() - usualSize);
     }
     double slope = squares > 0 ? Math.max(0, Math.min(1, products / squares)) : 0;
     persistence = slope * paths.size() / (paths.size() + FOLDS_TO_BELIEVE);
@@ -82,7 +82,7 @@ final class ErrorPool {
     double[] errors = new double[count];
     int next = 0;
     for (Path path : paths) {
-      double factor = factor(path.sizeBefore());
+      double factor = factor(path.record());
       for (int step = from; step < Math.min(to, path.errors().length); step++) {
         if (!Double.isNaN(path.errors()[step])) {
           double error = path.errors()[step];
@@ -103,8 +103,8 @@ final class ErrorPool {
   }
 
   /** How much larger a series' errors should be than the pool's, given its own earlier ones. */
-  double factor(double sizeBefore) {
-    return Double.isNaN(sizeBefore) ? 1 : StrictMath.exp(persistence * (sizeBefore - usualSize));
+  double factor(double record) {
+    return Double.isNaN(record) ? 1 : StrictMath.exp(persistence * (record - usualSize));
   }
 
   /** By step. The array is shared. */

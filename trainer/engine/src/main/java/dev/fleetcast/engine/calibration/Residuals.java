@@ -72,15 +72,23 @@ final class Residuals {
     return known == errors[window].length ? errors[window] : Arrays.copyOf(errors[window], known);
   }
 
-  /** The logarithm of the typical error in the folds before a window, or NaN if none is known. */
-  double sizeBefore(int window) {
+  /** Its record at a window: the logarithm of its typical error in the folds before, or NaN. */
+  double recordAt(int window) {
     int cutoff = frame.windows().get(window).fold().trainTo();
+    double[] sizes = new double[Math.min(window, Frame.RECENT_FOLDS)];
+    Arrays.setAll(sizes, back -> size(knownAt(window - 1 - back, cutoff)));
+    return recordWithout(sizes, -1);
+  }
+
+  /** The record that some folds' sizes make, one of them aside. */
+  static double recordWithout(double[] sizes, int left) {
     double sum = 0;
     int folds = 0;
-    for (int w = Math.max(0, window - Frame.RECENT_FOLDS); w < window; w++) {
-      double size = size(knownAt(w, cutoff));
-      sum += Double.isNaN(size) ? 0 : size;
-      folds += Double.isNaN(size) ? 0 : 1;
+    for (int w = 0; w < sizes.length; w++) {
+      if (w != left && !Double.isNaN(sizes[w])) {
+        sum += sizes[w];
+        folds++;
+      }
     }
     return StrictMath.log(sum / folds);
   }

@@ -4,6 +4,7 @@ import dev.fleetcast.engine.Text;
 import dev.fleetcast.models.Description;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code output} section: how a model's own forecast becomes the published one. */
@@ -28,6 +29,9 @@ public record OutputConfig(
     @Description("The least value to publish. If unset: zero for a series that was never negative.")
         @Nullable Double floor,
     @Description("The largest value to publish.") @Nullable Double cap,
+    @Description("A column of floors. Each holds until a later row of its series gives another.")
+        @Nullable String floorCol,
+    @Description("A column of caps, read in the same way.") @Nullable String capCol,
     @Description("Publishes whole numbers.") Rounding integerRounding,
     @Description("Whether models with drivers fill the explanations column.")
         boolean explanations) {
@@ -42,6 +46,8 @@ public record OutputConfig(
           CalibrationMethod.CONFORMAL,
           0.05,
           List.of(),
+          null,
+          null,
           null,
           null,
           null,
@@ -129,6 +135,17 @@ public record OutputConfig(
     return underageCost != null && overageCost != null
         ? underageCost / (underageCost + overageCost)
         : Objects.requireNonNullElse(targetQuantile, Double.NaN);
+  }
+
+  void check(DataConfig data) {
+    for (String column : Stream.of(floorCol, capCol).filter(Objects::nonNull).toList()) {
+      Checks.require(
+          Stream.of(data.tsIdCol(), data.dateCol(), data.targetCol())
+              .noneMatch(column::equalsIgnoreCase),
+          Text.format(
+              "output.floor_col or output.cap_col is %s, which is the id, date or target. Name a column that holds limits.",
+              Text.quote(column)));
+    }
   }
 
   private static void probability(String key, @Nullable Double level) {

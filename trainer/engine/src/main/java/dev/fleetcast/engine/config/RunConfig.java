@@ -63,6 +63,7 @@ public record RunConfig(
     Checks.require(
         backtest.enabled() || !output.pointForecast().isShift(),
         "output.point_forecast shifts forecasts by their backtest errors, but the backtest is off. Turn it on, or remove that key.");
+    output.check(data);
     ensemble.check(models, backtest);
     Checks.require(
         backtest.enabled() || !hpo.enabled(),

@@ -46,7 +46,11 @@ public record Trajectory(
     double[] below = new double[points.length];
     double[] above = new double[points.length];
     for (int step = 0; step < points.length; step++) {
-      below[step] = points[step] - factor * (mean[step] - lower[step]);
+      // A bound at zero says that zeros are likely, and moving the point does not change that.
+      below[step] =
+          lower[step] == 0
+              ? Math.min(0, points[step])
+              : points[step] - factor * (mean[step] - lower[step]);
       above[step] = points[step] + factor * (upper[step] - mean[step]);
     }
     return new Trajectory(points, below, above, null, null, explained, fallback, stale);

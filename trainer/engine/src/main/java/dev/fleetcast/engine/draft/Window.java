@@ -1,6 +1,7 @@
 package dev.fleetcast.engine.draft;
 
 import dev.fleetcast.engine.backtest.Fold;
+import dev.fleetcast.engine.grid.Limits;
 import dev.fleetcast.engine.metrics.Scales;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +32,6 @@ public record Window(
       return neverNegative && zeroShare > 0.3;
     }
   }
-
-  /** One element a step, NaN where there is none. */
-  public record Limits(double[] floors, double[] caps) {}
 
   public int steps() {
     return fold.scoreTo() - fold.scoreFrom();

@@ -68,7 +68,14 @@ public final class SeriesFitter {
       drafts.add(fit(id, model, trials, whole, keeper));
     }
     List<Window> windows = trials.foldWindows();
-    windows.add(new Window(whole.fold(), new double[0], whole.traits(), null, null));
+    Fold future = whole.fold();
+    windows.add(
+        new Window(
+            future,
+            new double[0],
+            whole.traits(),
+            null,
+            series.covariates().limits(future.scoreFrom(), future.scoreTo())));
     Frame frame =
         new Frame(
             series.grid().timeAt(0),

@@ -71,7 +71,7 @@ final class Trials {
               actuals(fold),
               history.traits(),
               naive == null ? null : naive.band(fold).withFallback(null),
-              null));
+              series.covariates().limits(fold.scoreFrom(), fold.scoreTo())));
     }
     return windows;
   }

@@ -8,6 +8,7 @@ import dev.fleetcast.engine.source.TextKey;
 import dev.fleetcast.models.Driver;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Lays the covariates of a series' rows on its grid, with categories as their codes. */
@@ -43,18 +44,34 @@ final class Columns {
       if (codes != null) {
         Arrays.setAll(byRow, row -> Double.isNaN(byRow[row]) ? byRow[row] : codes.code(byRow[row]));
       }
-      columns[i] = new double[periods];
-      Arrays.fill(columns[i], Double.NaN);
-      if (repeats != null) {
-        repeats.mergeCovariate(
-            byRow, codes == null ? Repeats::mean : Repeats::firstLevel, columns[i]);
-      } else {
-        for (int row = 0; row < byRow.length; row++) {
-          columns[i][positions[row]] = byRow[row];
-        }
-      }
+      columns[i] =
+          onGrid(
+              byRow,
+              positions,
+              periods,
+              repeats,
+              codes == null ? Repeats::mean : Repeats::firstLevel);
     }
     return columns;
+  }
+
+  /** One value a period, by this rule where rows share one, and NaN where there is none. */
+  static double[] onGrid(
+      double[] byRow,
+      int[] positions,
+      int periods,
+      @Nullable Repeats repeats,
+      ToDoubleFunction<double[]> rule) {
+    double[] values = new double[periods];
+    Arrays.fill(values, Double.NaN);
+    if (repeats != null) {
+      repeats.mergeCovariate(byRow, rule, values);
+    } else {
+      for (int row = 0; row < byRow.length; row++) {
+        values[positions[row]] = byRow[row];
+      }
+    }
+    return values;
   }
 
   /** The scan has shown that all rows which have a value agree. */

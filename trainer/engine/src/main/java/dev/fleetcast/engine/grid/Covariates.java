@@ -27,6 +27,11 @@ public interface Covariates {
     return this;
   }
 
+  /** Its floors and caps for {@code [from, to)}, or null if no column holds any. */
+  default @Nullable Limits limits(int from, int to) {
+    return null;
+  }
+
   /** The series' value of a static covariate as text, or null if it has none. */
   default @Nullable String staticText(String name) {
     return null;

@@ -19,6 +19,7 @@ public sealed interface Gridded {
     NO_TARGET,
     NOT_FINITE,
     NO_PREDICTION,
+    BAD_LIMITS,
     TOO_LONG
   }
 

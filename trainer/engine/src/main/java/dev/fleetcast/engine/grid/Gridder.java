@@ -29,6 +29,8 @@ public final class Gridder {
   final int orderColumn;
   final int endColumn;
   final int stockOutColumn;
+  final int floorColumn;
+  final int capColumn;
 
   private Gridder(RunConfig config, Profile profile) {
     this.data = config.data();
@@ -46,6 +48,8 @@ public final class Gridder {
     orderColumn = projection.indexOf(Projection.Role.ORDER);
     endColumn = projection.indexOf(Projection.Role.END);
     stockOutColumn = projection.indexOf(Projection.Role.CENSORED);
+    floorColumn = projection.indexOf(Projection.Role.FLOOR);
+    capColumn = projection.indexOf(Projection.Role.CAP);
   }
 
   /** For rows in the config's {@link Projection}. Make one for a run, since it keeps calendars. */

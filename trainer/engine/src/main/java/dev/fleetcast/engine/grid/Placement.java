@@ -29,6 +29,7 @@ final class Placement {
   private final boolean[] hasRow;
   private final int[] positions;
   private @Nullable Repeats merger;
+  private @Nullable Limits limits;
   private int repeats;
   private final BitSet stockOut = new BitSet(0);
   private int lastStockOut = -1;
@@ -122,6 +123,14 @@ final class Placement {
     if (infinite != null) {
       return infinite;
     }
+    limits = placeLimits();
+    int impossible = limits == null ? -1 : limits.firstImpossible();
+    if (impossible >= 0) {
+      return failed(
+          Fault.BAD_LIMITS,
+          "its floor and cap for %s leave no value between them. Correct that row",
+          time(impossible));
+    }
     if (lastKnown < 0) {
       return unseen(panelEnd, columns);
     }
@@ -155,7 +164,19 @@ final class Placement {
         from,
         (int) (origin + 1 - to),
         new Gridded.Repairs(absent, empty - stockOuts, repeats, stockOuts),
-        new SeriesCovariates(run.features, grid, from, values, columns));
+        new SeriesCovariates(run.features, grid, from, values, columns, limits));
+  }
+
+  private @Nullable Limits placeLimits() {
+    int floor = run.floorColumn;
+    int cap = run.capColumn;
+    return floor < 0 && cap < 0 ? null : Limits.carried(placeNumbers(floor), placeNumbers(cap));
+  }
+
+  private double[] placeNumbers(int column) {
+    double[] byRow = column < 0 ? new double[0] : rows.column(column);
+    return Columns.onGrid(
+        byRow, positions, values.length, column < 0 ? null : merger, Repeats::mean);
   }
 
   /** What was sold in a stock-out says little of the demand, so the period becomes unknown. */
@@ -214,7 +235,7 @@ final class Placement {
     return new Gridded.Unseen(
         grid,
         start,
-        new SeriesCovariates(run.features, grid, start, values, columns),
+        new SeriesCovariates(run.features, grid, start, values, columns, limits),
         failed(
             Fault.NO_TARGET,
             "%s, and no series can lend it history. Name its predecessor in features.supersession_map, give it features.static_covariates that others share, or remove it",

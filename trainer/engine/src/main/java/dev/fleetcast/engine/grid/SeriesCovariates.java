@@ -23,9 +23,17 @@ final class SeriesCovariates implements Covariates {
   private final int offset;
   private final double[] targets;
   private final double[][] columns;
+  private final @Nullable Limits limits;
 
   /** The arrays start at the grid's period 0, and callers count from {@code offset}. */
-  SeriesCovariates(Shared run, Grid grid, int offset, double[] targets, double[][] columns) {
+  SeriesCovariates(
+      Shared run,
+      Grid grid,
+      int offset,
+      double[] targets,
+      double[][] columns,
+      @Nullable Limits limits) {
+    this.limits = limits;
     this.run = run;
     this.grid = grid;
     this.offset = offset;
@@ -77,7 +85,7 @@ final class SeriesCovariates implements Covariates {
       }
     }
     double[] all = ArrayUtils.addAll(borrowed, Arrays.copyOfRange(targets, offset, targets.length));
-    return new SeriesCovariates(run, grid.from(origin), 0, all, longer);
+    return new SeriesCovariates(run, grid.from(origin), 0, all, longer, null);
   }
 
   private boolean isUnseen() {
@@ -90,6 +98,11 @@ final class SeriesCovariates implements Covariates {
 
   private static double valueAt(double[] column, long period) {
     return period >= 0 && period < column.length ? column[(int) period] : Double.NaN;
+  }
+
+  @Override
+  public @Nullable Limits limits(int from, int to) {
+    return limits == null ? null : limits.slice(offset + from, offset + to);
   }
 
   @Override

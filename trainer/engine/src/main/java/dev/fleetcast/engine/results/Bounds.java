@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.fleetcast.engine.config.OutputConfig;
 import dev.fleetcast.engine.config.OutputConfig.Rounding;
 import dev.fleetcast.engine.draft.Window;
+import dev.fleetcast.engine.grid.Limits;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,7 @@ public final class Bounds {
 
   private final double floor;
   private final double cap;
-  private final Window.@Nullable Limits limits;
+  private final @Nullable Limits limits;
   private final Rounding rounding;
 
   public Bounds(OutputConfig config, Window window) {

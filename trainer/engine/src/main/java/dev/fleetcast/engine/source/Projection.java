@@ -36,6 +36,8 @@ public record Projection(
     END("data.end_col"),
     /** A flag: anything but zero or empty marks a stock-out. */
     CENSORED("features.censored_col"),
+    FLOOR("output.floor_col"),
+    CAP("output.cap_col"),
     FUTURE("features.future_covariates"),
     PAST("features.past_covariates"),
     STATIC("features.static_covariates");
@@ -48,6 +50,11 @@ public record Projection(
 
     public String key() {
       return key;
+    }
+
+    /** Whether it can only be a number. */
+    public boolean isNumber() {
+      return this == TARGET || this == FLOOR || this == CAP;
     }
 
     /** Whether it is a number, a flag or a category. */
@@ -92,6 +99,12 @@ public record Projection(
     }
     if (features.censoredCol() != null) {
       values.add(new Column(features.censoredCol(), Role.CENSORED));
+    }
+    if (config.output().floorCol() != null) {
+      values.add(new Column(config.output().floorCol(), Role.FLOOR));
+    }
+    if (config.output().capCol() != null) {
+      values.add(new Column(config.output().capCol(), Role.CAP));
     }
     for (String name : features.covariates()) {
       Role role =

@@ -149,3 +149,26 @@ SELECT
 FROM shared AS o
 JOIN ${v_model_leaderboard} AS l ON l.run_id = o.run_id AND l.model_type = o.model_type
 GROUP BY o.run_id, o.model_type, o.ensemble_id, o.fold_id
+
+-- view v_forecast_accuracy
+-- Each run's forecasts against the actuals that the backtests of its name's later runs hold.
+WITH actuals AS (
+  SELECT r.run_name, o.ts_id, o.forecast_time, o.y_true
+  FROM ${backtest_oof} AS o
+  JOIN ${v_published_runs} AS r ON r.run_id = o.run_id
+  WHERE o.y_true IS NOT NULL AND r.is_eligible
+  QUALIFY ROW_NUMBER() OVER (
+    PARTITION BY r.run_name, o.ts_id, o.forecast_time
+    ORDER BY r.served_from DESC, r.created_at DESC, r.run_id) = 1
+)
+SELECT
+  r.run_name, p.run_id, p.model_type, COUNT(DISTINCT p.ts_id) AS n_series, COUNT(*) AS n_points,
+  SUM(ABS(p.yhat - a.y_true)) / NULLIF(SUM(ABS(a.y_true)), 0) AS pooled_wape,
+  AVG(ABS(p.yhat - a.y_true)) AS pooled_mae, AVG(p.yhat - a.y_true) AS bias,
+  COUNTIF(a.y_true BETWEEN p.yhat_lower AND p.yhat_upper) / COUNT(*) AS coverage,
+  MIN(p.forecast_date) AS first_forecast_date, MAX(p.forecast_date) AS last_forecast_date
+FROM ${forecast_predictions} AS p
+JOIN ${v_published_runs} AS r ON r.run_id = p.run_id
+JOIN actuals AS a
+  ON a.run_name = r.run_name AND a.ts_id = p.ts_id AND a.forecast_time = p.forecast_time
+GROUP BY r.run_name, p.run_id, p.model_type

@@ -5,7 +5,6 @@ import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.ces.AutoCes;
 import dev.fleetcast.models.ets.AutoEts;
-import dev.fleetcast.models.intermittent.Croston;
 import dev.fleetcast.models.intermittent.Imapa;
 import dev.fleetcast.models.season.Decomposition;
 import dev.fleetcast.models.season.Seasons;
@@ -30,8 +29,6 @@ final class Pool {
 
   /** In fewer seasons, a few sales that happen to be a season apart look like a pattern. */
   private static final int SEASONS_TO_BE_SURE = 6;
-
-  private static final Croston QUICK_TO_FADE = new Croston(0.2, Croston.Variant.TSB);
 
   private final Series history;
   private final List<Committee.Member> members = new ArrayList<>();
@@ -61,8 +58,9 @@ final class Pool {
       rhythm.hiddenSeason().ifPresent(this::addHiddenSeason);
     } else if (!seasonal || history.length() / history.seasonLength() < SEASONS_TO_BE_SURE) {
       double say = Math.max(1, say());
-      add("imapa", 2 * say, () -> new Imapa().fit(history));
-      add("tsb", say, () -> QUICK_TO_FADE.fit(history));
+      FittedModel imapa = new Imapa().fit(history);
+      add("imapa", 2 * say, () -> imapa);
+      add("fading_mean", say, () -> new FadingMean(history, imapa));
     }
   }
 
