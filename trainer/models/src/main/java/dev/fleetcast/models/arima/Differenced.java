@@ -68,7 +68,8 @@ final class Differenced {
               centred[t] = values[t] - level;
             }
           }
-          return shape.process(point).whiten(centred, residuals);
+          return shape.isClearlyInvertible(point)
+              && shape.process(point).whiten(centred, residuals);
         },
         values.length);
   }

@@ -49,6 +49,12 @@ record Shape(int p, int q, int seasonalP, int seasonalQ, boolean hasMean, Differ
     return Polynomials.stable(point, offset(factor), order(factor));
   }
 
+  /** Filtering divides by the moving averages, which magnifies rounding if they are barely so. */
+  boolean isClearlyInvertible(double[] point) {
+    return Polynomials.margin(point, offset(1), q) * Polynomials.margin(point, offset(3), seasonalQ)
+        > Polynomials.LEAST_MARGIN;
+  }
+
   Arma process(double[] point) {
     return new Arma(
         Polynomials.times(polynomial(point, 0), polynomial(point, 2), differences.period()),
@@ -71,7 +77,7 @@ record Shape(int p, int q, int seasonalP, int seasonalQ, boolean hasMean, Differ
 
   @Override
   public boolean isSound(double[] point) {
-    return process(point).isSound();
+    return isClearlyInvertible(point) && process(point).isSound();
   }
 
   @Override

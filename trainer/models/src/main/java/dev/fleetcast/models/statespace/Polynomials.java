@@ -5,6 +5,9 @@ public final class Polynomials {
   /** The largest size of a reflection coefficient. At 1 a root would be on the unit circle. */
   public static final double MOST_REFLECTION = 0.999;
 
+  /** Leaves room for two reflection coefficients at their bound, but not for three. */
+  public static final double LEAST_MARGIN = 1e-6;
+
   private Polynomials() {}
 
   /**
@@ -18,6 +21,15 @@ public final class Polynomials {
       reflect(polynomial, degree, reflections[from + degree - 1], 1);
     }
     return polynomial;
+  }
+
+  /** How far a {@link #stable} polynomial is from unit roots: one over its process's variance. */
+  public static double margin(double[] reflections, int from, int order) {
+    double margin = 1;
+    for (int i = from; i < from + order; i++) {
+      margin *= 1 - reflections[i] * reflections[i];
+    }
+    return margin;
   }
 
   /** The product of one polynomial and another whose lags are multiples of a period. */

@@ -124,6 +124,11 @@ record Components(Season season, int lags) implements Family {
   }
 
   @Override
+  public boolean isSound(double[] point) {
+    return Polynomials.margin(point, variances(), lags) > Polynomials.LEAST_MARGIN;
+  }
+
+  @Override
   public Constant constant() {
     return Constant.NONE;
   }

@@ -91,6 +91,16 @@ class ArimaTest {
   }
 
   @Test
+  void noiselessCubicsOfAnyLengthAreFollowed() {
+    for (int length = 90; length < 120; length++) {
+      double unit = length;
+      Series cubic = Series.of(Histories.of(length, t -> t / unit * (t / unit) * (t / unit)), 1);
+
+      assertThat(AutoArima.DEFAULTS.fit(cubic).forecast(1).upper()[0]).isCloseTo(1, within(0.01));
+    }
+  }
+
+  @Test
   void aNamedSeasonOutranksTheSeriesOwn() {
     Series history = Series.of(Histories.sales(60, 1), 1);
 
