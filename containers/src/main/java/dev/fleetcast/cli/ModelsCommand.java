@@ -2,9 +2,11 @@ package dev.fleetcast.cli;
 
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.config.ConfigSchema;
+import dev.fleetcast.engine.config.HpoConfig;
 import dev.fleetcast.engine.config.ModelCatalog;
 import java.io.PrintWriter;
 import java.util.Map;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -34,6 +36,10 @@ final class ModelsCommand implements Runnable {
                 parameter.path("default").asString("unset"),
                 parameter.path("description").asString(),
                 choices));
+      }
+      Set<String> searched = HpoConfig.searched(model.defaults()).keySet();
+      if (!searched.isEmpty()) {
+        out.println("    hpo searches " + String.join(", ", searched) + ".");
       }
     }
   }

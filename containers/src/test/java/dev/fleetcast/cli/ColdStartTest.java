@@ -99,7 +99,8 @@ class ColdStartTest {
         .containsExactly("launch peers 1", "unseen peers 3");
     Workspace.Point monday = forecastOf(work, "unseen").get(0);
     assertThat(monday.yhat()).isCloseTo(105, withinPercentage(15));
-    assertThat(monday.upper() - monday.lower()).isGreaterThan(80);
+    assertThat(monday.lower()).isLessThan(75);
+    assertThat(monday.upper()).isGreaterThan(125);
     assertThat(forecastOf(work, "unseen").get(5).yhat()).isCloseTo(210, withinPercentage(15));
     assertThat(forecastOf(work, "launch").get(0).date())
         .isEqualTo(Shop.START.plusDays(DAYS + 2).toString());

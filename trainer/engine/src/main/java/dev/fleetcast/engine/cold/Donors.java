@@ -92,8 +92,12 @@ public record Donors(List<Predecessor> predecessors, List<Peer> peers) {
     return new Donors(predecessors, peers);
   }
 
-  /** The map's predecessors. Refuses an id that the source does not have, and too many rows. */
-  public static List<SeriesExtent> predecessors(RunConfig config, PanelScan scan) {
+  /** Refuses a map with an id that the source does not have, or with too many rows to hold. */
+  public static void check(RunConfig config, PanelScan scan) {
+    predecessors(config, scan);
+  }
+
+  private static List<SeriesExtent> predecessors(RunConfig config, PanelScan scan) {
     Map<String, String> map = config.features().supersessionMap();
     if (map.isEmpty()) {
       return List.of();

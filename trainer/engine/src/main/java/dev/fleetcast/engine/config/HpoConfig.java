@@ -3,8 +3,11 @@ package dev.fleetcast.engine.config;
 import dev.fleetcast.models.Description;
 import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.Tune;
-import java.util.Arrays;
+import java.lang.reflect.RecordComponent;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.PropertyNamingStrategies;
 
 /** The {@code hpo} section: the search for each model's parameters. */
 public record HpoConfig(
@@ -51,8 +54,19 @@ public record HpoConfig(
 
   /** Whether a model is searched. */
   public boolean tunes(Forecaster model) {
-    return enabled
-        && Arrays.stream(model.getClass().getRecordComponents())
-            .anyMatch(parameter -> parameter.isAnnotationPresent(Tune.class));
+    return enabled && !searched(model).isEmpty();
+  }
+
+  /** The parameters that a search may set, by their keys in {@code model_params}, in order. */
+  public static Map<String, RecordComponent> searched(Object settings) {
+    Map<String, RecordComponent> searched = new LinkedHashMap<>();
+    for (RecordComponent parameter : settings.getClass().getRecordComponents()) {
+      if (parameter.isAnnotationPresent(Tune.class)) {
+        searched.put(
+            PropertyNamingStrategies.SNAKE_CASE.nameForField(null, null, parameter.getName()),
+            parameter);
+      }
+    }
+    return searched;
   }
 }

@@ -3,6 +3,7 @@ package dev.fleetcast.engine.plan;
 import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.backtest.FoldPlan;
+import dev.fleetcast.engine.cold.Donors;
 import dev.fleetcast.engine.config.AutoMlSettings;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.grid.FutureRows;
@@ -145,6 +146,7 @@ public final class Planner {
       line.accept("Panel", profile.describe());
       profile.hints().forEach(hint -> line.accept("Note", hint));
       FutureRows.require(config, scan, profile, source, null);
+      Donors.check(config, scan);
       reportEstimate(facts, PanelSize.of(profile));
       if (feasibility) {
         reportFeasibility(scan, profile);

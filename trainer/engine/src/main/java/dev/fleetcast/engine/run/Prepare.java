@@ -5,6 +5,7 @@ import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.backtest.FoldPlan;
 import dev.fleetcast.engine.calendar.Times;
+import dev.fleetcast.engine.cold.Donors;
 import dev.fleetcast.engine.config.DataConfig;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.config.TableName;
@@ -175,6 +176,7 @@ public final class Prepare {
     PanelScan scan = scan(snapshot, data);
     Profile profile = Profile.of(scan, config);
     FutureRows.require(config, scan, profile, ports.source(), snapshot);
+    Donors.check(config, scan);
     FoldPlan folds = FoldPlan.of(config, profile.seasonLength(), profile.typicalLength());
     if (folds != null) {
       folds.checkLengths(scan.series(), profile.frequency());

@@ -2,6 +2,7 @@ package dev.fleetcast.engine.tuning;
 
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Json;
+import dev.fleetcast.engine.config.HpoConfig;
 import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.Tune;
 import java.lang.reflect.RecordComponent;
@@ -13,7 +14,6 @@ import org.apache.commons.lang3.ClassUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -27,12 +27,12 @@ final class Space {
 
   /** One parameter: a range of numbers, or equal stretches for its choices. */
   private record Axis(String key, Tune range, boolean whole, List<JsonNode> choices) {
-    static Axis of(RecordComponent parameter) {
+    static Axis of(String key, RecordComponent parameter) {
       Class<?> type = ClassUtils.primitiveToWrapper(parameter.getType());
       Object[] choices =
           type == Boolean.class ? new Object[] {false, true} : type.getEnumConstants();
       return new Axis(
-          PropertyNamingStrategies.SNAKE_CASE.nameForField(null, null, parameter.getName()),
+          key,
           parameter.getAnnotation(Tune.class),
           type != Double.class,
           choices == null
@@ -81,9 +81,8 @@ final class Space {
     this.authored = authored;
     settings = Json.MAPPER.valueToTree(authored);
     axes =
-        Arrays.stream(authored.getClass().getRecordComponents())
-            .filter(parameter -> parameter.isAnnotationPresent(Tune.class))
-            .map(Axis::of)
+        HpoConfig.searched(authored).entrySet().stream()
+            .map(parameter -> Axis.of(parameter.getKey(), parameter.getValue()))
             .toList();
   }
 
