@@ -4,7 +4,6 @@ import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.backtest.FoldPlan;
 import dev.fleetcast.engine.config.DataConfig;
-import dev.fleetcast.engine.config.FeaturesConfig;
 import dev.fleetcast.engine.metrics.Metric;
 import dev.fleetcast.engine.run.Published;
 import dev.fleetcast.engine.store.Manifest;
@@ -160,12 +159,7 @@ final class Summary {
 
   /** Says what each model made of the covariates, since an ignored one looks like a used one. */
   private void printCovariates() {
-    FeaturesConfig features = manifest.config().features();
-    List<String> declared =
-        Stream.of(
-                features.futureCovariates(), features.pastCovariates(), features.staticCovariates())
-            .flatMap(List::stream)
-            .toList();
+    List<String> declared = manifest.config().features().driverSources();
     List<Map.Entry<String, ModelTally>> models =
         tally.leaderboard(manifest.config().backtest().decisionMetric());
     if (declared.isEmpty()

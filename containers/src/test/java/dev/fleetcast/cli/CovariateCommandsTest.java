@@ -205,8 +205,15 @@ class CovariateCommandsTest {
     Result refusal = space.command("run", options(7, "--set", "features.static_covariates=promo"));
     assertThat(refusal.exit()).isEqualTo(2);
     assertThat(refusal.err()).contains("\"a\" has both 0 and 1");
-    assertThat(space.command("run", options(7, "--models", "naive_mean")).succeeded().out())
-        .contains("Future rows have values in \"promo\", which no model sees");
+    assertThat(
+            space
+                .command(
+                    "run", options(7, "--models", "naive_mean", "--set", "features.holidays=US"))
+                .succeeded()
+                .out())
+        .contains(
+            "Future rows have values in \"promo\", which no model sees",
+            "naive_mean used none; NOT holidays");
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.fleetcast.models.Description;
 import dev.fleetcast.models.Driver;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -180,6 +181,24 @@ public record FeaturesConfig(
   /** Whether a new series may borrow from those with like static covariates. */
   public boolean lendsFromPeers() {
     return coldStartNeighbors > 0 && !staticCovariates.isEmpty();
+  }
+
+  /** The name of a calendar feature or driver. The user's columns keep their names. */
+  public String calendarName(String name) {
+    return covariates().contains(name) ? calendarName("calendar_" + name) : name;
+  }
+
+  /** The covariates, then the calendar features that are on, as drivers name their source. */
+  public List<String> driverSources() {
+    Map<String, Boolean> calendar = new LinkedHashMap<>();
+    calendar.put("holidays", !holidays.isEmpty());
+    calendar.put("holiday_window", holidayWindow.isOn());
+    calendar.put("trading_days", tradingDays);
+    calendar.put("fourier", fourier);
+    calendar.put("level_shift", levelShift);
+    calendar.values().removeIf(on -> !on);
+    return Stream.concat(covariates().stream(), calendar.keySet().stream().map(this::calendarName))
+        .toList();
   }
 
   public ZoneId zone() {

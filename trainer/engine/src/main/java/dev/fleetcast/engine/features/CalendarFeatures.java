@@ -76,7 +76,7 @@ public final class CalendarFeatures {
       Grid grid, Stretch fit, double[] targets, int seasonLength, List<Driver> drivers) {
     calendar.addDrivers(grid, fit, drivers);
     if (config.levelShift()) {
-      String name = freeName("level_shift");
+      String name = config.calendarName("level_shift");
       double[] step = LevelShift.dummy(targets, fit, seasonLength);
       drivers.add(new Driver(name, name, Role.CALENDAR, 0, 0, step));
     }
@@ -135,12 +135,13 @@ public final class CalendarFeatures {
 
   private List<DateFeature> renamed(List<DateFeature> features) {
     return features.stream()
-        .map(f -> new DateFeature(freeName(f.name()), freeName(f.source()), f.levels(), f.value()))
+        .map(
+            f ->
+                new DateFeature(
+                    config.calendarName(f.name()),
+                    config.calendarName(f.source()),
+                    f.levels(),
+                    f.value()))
         .toList();
-  }
-
-  /** The user's columns keep their names. */
-  private String freeName(String name) {
-    return config.covariates().contains(name) ? freeName("calendar_" + name) : name;
   }
 }
