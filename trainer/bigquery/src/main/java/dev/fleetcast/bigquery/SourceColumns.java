@@ -1,7 +1,5 @@
 package dev.fleetcast.bigquery;
 
-import static org.assertj.core.api.Assertions.within;
-
 import com.google.api.services.bigquery.model.Table;
 import com.google.api.services.bigquery.model.TableFieldSchema;
 import dev.fleetcast.engine.InputException;

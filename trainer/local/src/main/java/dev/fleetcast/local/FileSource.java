@@ -1,7 +1,5 @@
 package dev.fleetcast.local;
 
-import static org.assertj.core.api.Assertions.within;
-
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.config.DataConfig;

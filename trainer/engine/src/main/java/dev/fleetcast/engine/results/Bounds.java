@@ -1,7 +1,5 @@
 package dev.fleetcast.engine.results;
 
-import static org.assertj.core.api.Assertions.within;
-
 import dev.fleetcast.engine.config.OutputConfig;
 import dev.fleetcast.engine.config.OutputConfig.Rounding;
 import dev.fleetcast.engine.draft.Window;

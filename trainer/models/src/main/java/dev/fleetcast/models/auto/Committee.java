@@ -1,7 +1,5 @@
 package dev.fleetcast.models.auto;
 
-import static org.assertj.core.api.Assertions.within;
-
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecast;
 import dev.fleetcast.models.Series;
