@@ -9,7 +9,7 @@ import java.util.List;
  * @param forecasts gives {@code id}, the key, {@code mean}, and the FLOAT64 arrays {@code levels},
  *     {@code quantiles} and {@code parts}
  * @param key the column of the cut that finds a forecast's period: {@code shown} or {@code step}
- * @param reasons each gives {@code id} and {@code reason}, for series that the service left out
+ * @param reasons each gives the columns "id" and "reason", for series that the service left out
  * @param partNames what each element of {@code parts} is the attribution of
  */
 public record ServiceOutput(
