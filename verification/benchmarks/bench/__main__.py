@@ -1,6 +1,6 @@
 """Checks the inputs, then runs the chosen benchmarks."""
 
-from bench import accuracy, cli, machine, speed
+from bench import accuracy, cli, learners, machine, speed
 from bench.models import COMPARISONS
 from bench.panels import public_path
 from bench.product import Fleetcast
@@ -9,12 +9,14 @@ from bench.product import Fleetcast
 def main() -> None:
     parser = cli.parser()
     args = parser.parse_args()
-    scoring, timing = args.benchmark != "speed", args.benchmark != "accuracy"
+    scoring, timing = args.benchmark in ("accuracy", "all"), args.benchmark in ("speed", "all")
 
     for model in args.models:
         if model not in COMPARISONS:
             parser.error(f"no peer is known for {model!r}; choose from {', '.join(COMPARISONS)}")
     panels = [speed.MONTHLY_SOURCE] if timing else []
+    if args.benchmark == "learners":
+        panels.append(learners.JUICE)
     if scoring:
         panels += [name for m in args.models for table in COMPARISONS[m] for name in table.panels]
     for path in [*(public_path(args.data, name) for name in panels), args.daily, args.fleetcast]:
@@ -25,6 +27,10 @@ def main() -> None:
     work.mkdir(parents=True, exist_ok=True)
     fleetcast = Fleetcast(args.fleetcast.absolute(), work)
     machine.describe()
+    if args.benchmark == "learners":
+        learners.score_juice(fleetcast, public_path(args.data, learners.JUICE))
+        if args.daily is not None:
+            learners.measure_daily(fleetcast, args.daily, args.shrink)
     if scoring:
         accuracy.run(fleetcast, args.models, args.data, work)
     if timing:

@@ -15,6 +15,8 @@ Times and scores Fleetcast beside statsforecast, anofox-forecast and prophet, an
   speed     100,000 noisy copies of M3 monthly, a daily panel, and ten series from a cold start.
             Run it on an idle machine. Timings are never kept.
   all       Both.
+  learners  The learners beside mlforecast: MASE on orange_juice_weekly (with the columns price,
+            deal, feat, store and brand) and, given --daily with a promo column, WAPE and times.
 
 For each model's own cost on short and long series:
   ./mvnw -q -Pcosts -pl verification/kernels -am -DskipTests package
@@ -35,7 +37,7 @@ def parser() -> argparse.ArgumentParser:
         description=_DESCRIPTION,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("benchmark", choices=["accuracy", "speed", "all"])
+    parser.add_argument("benchmark", choices=["accuracy", "speed", "all", "learners"])
     parser.add_argument(
         "--data",
         type=Path,
