@@ -14,7 +14,13 @@ final class Track {
   /** How fast a driver's usual value moves. */
   private static final double USUAL_RATE = 0.1;
 
-  final Scaled series;
+  /** Once the level has settled, an error of this many recent ones is a spike. */
+private static final double OUTLYING = 2;
+
+private static final int SETTLED = 4;
+private static final double SIZE_RATE = 0.05;
+
+final Scaled series;
   final Baseline baseline;
   final List<Driver> drivers;
 
@@ -37,7 +43,13 @@ final class Track {
   /** Element t is the number of values that the level has seen, up to period t. */
   private final int[] seen;
 
-  private final double[][] usual;
+  /** The level's recent absolute errors, smoothed. */
+private final double[] sizes;
+
+/** Where there are zeros, spikes may be all the demand that there is. */
+private final boolean robust;
+
+private final double[][] usual;
 
   /**
    * Follows the first {@code observed} periods, with room for {@code length}.
@@ -53,6 +65,8 @@ final class Track {
     levels = new double[length];
     sums = new double[length + 1];
     seen = new int[length];
+sizes = new double[length];
+robust = series.history().minimum() != 0;
     usual = new double[drivers.size()][];
     for (int t = 0; t < observed; t++) {
       observe(t);
@@ -102,6 +116,7 @@ final class Track {
     } else {
       put(t, levels[t - 1]);
       seen[t]--;
+sizes[t] = sizes[t - 1];
     }
   }
 
@@ -110,7 +125,15 @@ final class Track {
     int before = t == 0 ? 0 : seen[t - 1];
     double level = t == 0 ? 0 : levels[t - 1];
     adjusted[t] = value;
-    levels[t] = level + Smoother.gain(baseline.rate(), before) * (value - level);
+    double rate = baseline.rate();
+double error = value - level;
+double size = t == 0 ? 0 : sizes[t - 1];
+sizes[t] = before == 0 ? 0 : size + Smoother.gain(SIZE_RATE, before - 1) * (Math.abs(error) - size);
+if (robust && before > SETTLED && Math.abs(error) > OUTLYING * size) {
+// A slow level takes little notice of a spike. In a fast one, a jump is likely to last.
+error = rate * error + (1 - rate) * Math.copySign(OUTLYING * size, error);
+}
+levels[t] = level + Smoother.gain(rate, before) * error;
     sums[t + 1] = sums[t] + value;
     seen[t] = before + 1;
   }
