@@ -21,7 +21,8 @@ public interface LagModel extends FleetForecaster {
   String SCALING =
       "log learns relative changes of series that are never negative; linear, amounts.";
   String MAX_ROWS = "The most rows to train on. Beyond it, a seeded sample is taken.";
-  String LOSS = "huber is not led by outliers; squared aims at the mean on the learning scale.";
+  String LOSS =
+      "huber is not led by outliers; squared aims at the mean on the learning scale. Default: squared if over 30% of the values are zero, else huber.";
   int DEFAULT_MAX_ROWS = 250_000;
 
   /** How later steps are forecast. */
@@ -63,6 +64,11 @@ public interface LagModel extends FleetForecaster {
 
   /** What turns rows into a function. Only this loads a library. */
   Learner learner();
+
+  /** The same, once it is known whether the target is often zero. */
+  default Learner learner(boolean sparse) {
+    return learner();
+  }
 
   @Override
   default Set<Driver.Role> takes() {

@@ -22,7 +22,7 @@ public record LightGbm(
         @Tune(min = 1, max = 3000, log = true)
         double regLambda,
     @Description("The most values at which an input can be split.") int maxBin,
-    @Description(LagModel.LOSS) Loss objective,
+    @Description(LagModel.LOSS) @Nullable Loss objective,
     @Description(LagModel.LAGS) @Nullable List<Integer> lags,
     @Description(LagModel.ROLLING_MEANS) @Nullable List<Integer> rollingMeans,
     @Description(LagModel.STRATEGY) @Nullable Strategy strategy,
@@ -41,7 +41,7 @@ public record LightGbm(
           0.7,
           0,
           63,
-          Loss.HUBER,
+          null,
           null,
           null,
           null,
@@ -65,10 +65,16 @@ public record LightGbm(
 
   @Override
   public Learner learner() {
+    return learner(false);
+  }
+
+  @Override
+  public Learner learner(boolean sparse) {
+    boolean huber = objective == null ? !sparse : objective == Loss.HUBER;
     return new LightGbmLearner(
         new Rounds(nEstimators, learningRate),
         false,
-        (objective == Loss.HUBER ? "objective=huber alpha=0.5" : "objective=regression")
+        (huber ? "objective=huber alpha=0.5" : "objective=regression")
             + " num_leaves="
             + numLeaves
             + " max_depth="

@@ -16,6 +16,8 @@ record Stepper(Features features, NavigableMap<Integer, Predictor> predictors, d
   /** What other series may teach beyond that range: a factor of 20 on a log scale. */
   private static final double TAUGHT = 3;
 
+  private static final double HALF_GROWN = 30;
+
   Stepper trusted(double share) {
     return new Stepper(features, predictors, share);
   }
@@ -63,6 +65,12 @@ record Stepper(Features features, NavigableMap<Integer, Predictor> predictors, d
       row[features.stepColumn()] = reach;
     }
     Predictor predictor = predictors.ceilingEntry(Math.min(step, reach)).getValue();
-    return track.levels[origin] + trust * features.unit(track) * predictor.predict(row);
+    return track.levels[origin] + share(track) * features.unit(track) * predictor.predict(row);
+  }
+
+  /** Trust is measured on old series. A young one has little but the fleet to go by. */
+  double share(Track track) {
+    double youth = features.global ? HALF_GROWN / (HALF_GROWN + track.baseline.periods()) : 0;
+    return trust + (1 - trust) * youth;
   }
 }

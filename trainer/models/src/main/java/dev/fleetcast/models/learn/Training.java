@@ -35,6 +35,12 @@ final class Training {
 
   private static final int LOCAL_HELD_OUT = 120;
 
+  /** A fleet's held-out periods share their shocks, so they are less evidence than they seem. */
+  private static final double LEAST_FLEET_TRUST = 0.5;
+
+  /** With this share of zeros, the typical value is far below the mean. */
+  private static final double SPARSE = 0.3;
+
   private final LagModel model;
   private final List<Scaled> sample;
   private final List<Scaled> measured;
@@ -83,7 +89,7 @@ final class Training {
   }
 
   private Learned learn() {
-    Learner learner = model.learner();
+    Learner learner = model.learner(isSparse());
     Stepper stepper =
         train(learner, Scaled::length, model.maxRows())
             .orElseThrow(
@@ -99,12 +105,25 @@ final class Training {
     }
     List<Trial> trials =
         Tasks.map(measured, series -> Trial.of(pilot, series, cut(series)), threads);
-    // A fleet has rows enough, and its held-out periods say nothing of its young series.
-    double trust = features.global ? 1 : trials.get(0).trust();
+    double trust = Math.max(features.global ? LEAST_FLEET_TRUST : 0, Trial.trust(trials));
     int origins = features.global ? 4 : 12;
     List<Spread.Errors> errors =
         Tasks.map(trials, trial -> trial.errors(trust, horizon, origins), threads);
     return new Learned(model.scaling(), stepper.trusted(trust), Spread.of(errors, horizon));
+  }
+
+  private boolean isSparse() {
+    long zeros = 0;
+    long known = 0;
+    for (Scaled series : measured) {
+      Series history = series.history();
+      zeros +=
+          IntStream.range(0, history.length())
+              .filter(t -> history.value(t) == 0 && history.isKnown(t))
+              .count();
+      known += history.knownCount();
+    }
+    return zeros > SPARSE * known;
   }
 
   /** The periods that the pilot sees. */

@@ -11,7 +11,7 @@ import java.util.List;
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Trial(Stepper pilot, Track track, double[] departures) {
-  /** Before any evidence, a learner on one series deserves this share, give or take the doubt. */
+  /** Before any evidence, a learner deserves this share, give or take the doubt. */
   private static final double USUAL_TRUST = 0.4;
 
   private static final double DOUBT = 0.3;
@@ -31,18 +31,24 @@ record Trial(Stepper pilot, Track track, double[] departures) {
   }
 
   /** The share of the predicted departures that came true, from 0 to 1. */
-  double trust() {
-    int cut = track.baseline.periods();
+  static double trust(List<Trial> trials) {
     double predicted = 0;
     double joint = 0;
     double actual = 0;
     int count = 0;
-    for (int t = cut; t < track.series.length(); t++) {
-      if (track.series.history().isKnown(t)) {
-        predicted += departures[t - cut] * departures[t - cut];
-        joint += departures[t - cut] * track.surprise(t);
-        actual += track.surprise(t) * track.surprise(t);
-        count++;
+    for (Trial trial : trials) {
+      Track track = trial.track;
+      int cut = track.baseline.periods();
+      double unit = trial.pilot.features().unit(track);
+      for (int t = cut; t < track.series.length(); t++) {
+        if (track.series.history().isKnown(t)) {
+          double departure = bounded(trial.departures[t - cut] / unit);
+          double surprise = bounded(track.surprise(t) / unit);
+          predicted += departure * departure;
+          joint += departure * surprise;
+          actual += surprise * surprise;
+          count++;
+        }
       }
     }
     if (predicted == 0) {
@@ -59,6 +65,8 @@ record Trial(Stepper pilot, Track track, double[] departures) {
     Scaled series = track.series;
     int cut = track.baseline.periods();
     int held = series.length() - cut;
+    Stepper trusted = pilot.trusted(trust);
+    double share = trusted.share(track);
     Track whole = Track.over(series, series.length());
     double noise = Math.max(1e-12, pilot.features().unit(whole));
     int count = 0;
@@ -67,7 +75,7 @@ record Trial(Stepper pilot, Track track, double[] departures) {
     for (int t = cut; t < series.length(); t++) {
       if (series.history().isKnown(t)) {
         count++;
-        first += size(track.surprise(t) - trust * departures[t - cut], noise);
+        first += size(track.surprise(t) - share * departures[t - cut], noise);
         paired += size(whole.surprise(t), noise);
       }
     }
@@ -76,9 +84,7 @@ record Trial(Stepper pilot, Track track, double[] departures) {
     for (int i = Math.min(origins, held) - 1; i >= 0; i--) {
       int origin = cut - 1 + i * held / Math.min(origins, held);
       double[] forecast =
-          pilot
-              .trusted(trust)
-              .forecast(track, origin, Math.min(horizon, series.length() - 1 - origin));
+          trusted.forecast(track, origin, Math.min(horizon, series.length() - 1 - origin));
       for (int step = 2; step <= forecast.length; step++) {
         if (series.history().isKnown(origin + step)) {
           double error = size(series.values()[origin + step] - forecast[step - 1], noise);
@@ -87,6 +93,10 @@ record Trial(Stepper pilot, Track track, double[] departures) {
       }
     }
     return new Spread.Errors(count, first, paired, later);
+  }
+
+  private static double bounded(double error) {
+    return Math.max(-LARGEST_ERROR, Math.min(LARGEST_ERROR, error));
   }
 
   private static double size(double error, double noise) {

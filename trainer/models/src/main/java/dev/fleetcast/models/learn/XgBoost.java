@@ -24,7 +24,7 @@ public record XgBoost(
         @Tune(min = 1, max = 3000, log = true)
         double regLambda,
     @Description("The most values at which an input can be split.") int maxBin,
-    @Description(LagModel.LOSS) Loss objective,
+    @Description(LagModel.LOSS) @Nullable Loss objective,
     @Description(LagModel.LAGS) @Nullable List<Integer> lags,
     @Description(LagModel.ROLLING_MEANS) @Nullable List<Integer> rollingMeans,
     @Description(LagModel.STRATEGY) @Nullable Strategy strategy,
@@ -42,7 +42,7 @@ public record XgBoost(
           0.7,
           1,
           63,
-          Loss.HUBER,
+          null,
           null,
           null,
           null,
@@ -75,13 +75,19 @@ public record XgBoost(
 
   @Override
   public Learner learner() {
+    return learner(false);
+  }
+
+  @Override
+  public Learner learner(boolean sparse) {
+    boolean huber = objective == null ? !sparse : objective == Loss.HUBER;
     return new XgBoostLearner(
         new Rounds(nEstimators, learningRate),
         Map.of(
             "objective",
-            objective == Loss.HUBER ? "reg:pseudohubererror" : "reg:squarederror",
+            huber ? "reg:pseudohubererror" : "reg:squarederror",
             "max_delta_step",
-            objective == Loss.HUBER ? LONGEST_HUBER_STEP : 0,
+            huber ? LONGEST_HUBER_STEP : 0,
             "max_depth",
             maxDepth,
             "min_child_weight",

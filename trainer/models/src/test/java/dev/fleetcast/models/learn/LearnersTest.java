@@ -207,6 +207,25 @@ class LearnersTest {
     assertThat(mean).containsExactly(expected, within(0.5));
   }
 
+  @EveryLearner
+  void demandThatIsMostlyZeroKeepsMostOfItsVolume(LagModel learner) {
+    Random random = new Random(8);
+    List<Series> fleet =
+        Stream.generate(() -> Series.of(Histories.of(60, t -> random.nextInt(5) == 0 ? 1 : 0), 1))
+            .limit(60)
+            .toList();
+    Forecaster read = learned(runnable(learner, GLOBAL), fleet);
+
+    double mean =
+        fleet.stream()
+            .mapToDouble(series -> read.fit(series).forecast(1).mean()[0])
+            .average()
+            .orElseThrow();
+
+    // The mean is 0.2, the median 0, and the mean on a log scale 0.15.
+    assertThat(mean).isBetween(0.12, 0.22);
+  }
+
   @Test
   void defaultLagsSuitTheFrequency() {
     Context hourly = new Context(List.of(24.0, 168.0, 8766.0), List.of(), 0, 0);
