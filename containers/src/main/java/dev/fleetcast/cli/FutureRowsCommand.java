@@ -42,7 +42,8 @@ final class FutureRowsCommand implements Runnable {
   @Option(
       names = "--fill",
       paramLabel = "COLUMN=RULE",
-      description = "Fills a column's missing values with a value, or with last: each series' latest.")
+      description =
+          "Fills a column's missing values with a value, or with last: each series' latest.")
   Map<String, String> fills = new LinkedHashMap<>();
 
   @Override
@@ -64,7 +65,8 @@ final class FutureRowsCommand implements Runnable {
       Snapshot snapshot = source.pin();
       try {
         FutureTemplate template = new FutureTemplate(config, source, snapshot, fills);
-        report(TemplateFile.write(duck, template, config.data(), header(source, config), file), file);
+        report(
+            TemplateFile.write(duck, template, config.data(), header(source, config), file), file);
       } finally {
         source.release(snapshot);
       }
@@ -87,7 +89,9 @@ final class FutureRowsCommand implements Runnable {
     out.println(
         Text.format(
             "Wrote %s to %s, with %s to fill in. Add them to the source.",
-            Text.count(written.rows(), "row"), file.path(), Text.count(written.emptyCells(), "cell")));
+            Text.count(written.rows(), "row"),
+            file.path(),
+            Text.count(written.emptyCells(), "cell")));
     if (written.replacing() > 0) {
       out.println(
           Text.format(

@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -42,7 +41,9 @@ public record TemplateFile(long rows, long replacing, long emptyCells) {
     values.put(data.dateCol(), "CAST(make_timestamp(t) AS " + timeType(template) + ")");
     String select =
         header.stream()
-            .map(name -> values.getOrDefault(name, "CAST(NULL AS DOUBLE)") + " AS " + DuckSql.name(name))
+            .map(
+                name ->
+                    values.getOrDefault(name, "CAST(NULL AS DOUBLE)") + " AS " + DuckSql.name(name))
             .collect(Collectors.joining(", "));
     file.write(duck, "SELECT " + select + " FROM future_rows", "");
     return counts;
@@ -60,14 +61,16 @@ public record TemplateFile(long rows, long replacing, long emptyCells) {
     try {
       return duck.call(
           (connection, statement) -> {
-            statement.execute("CREATE OR REPLACE TABLE future_rows (id VARCHAR, t BIGINT" + cells + ")");
+            statement.execute(
+                "CREATE OR REPLACE TABLE future_rows (id VARCHAR, t BIGINT" + cells + ")");
             try (DuckDBAppender table = connection.createAppender("future_rows")) {
               return append(template.rows().iterator(), table);
             }
           });
     } catch (SQLException e) {
       throw new RunException(
-          "Cannot gather the future rows: " + DuckSql.reason(e) + ". Free some space in TMPDIR.", e);
+          "Cannot gather the future rows: " + DuckSql.reason(e) + ". Free some space in TMPDIR.",
+          e);
     }
   }
 

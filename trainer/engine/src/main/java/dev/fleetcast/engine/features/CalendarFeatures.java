@@ -122,7 +122,7 @@ public final class CalendarFeatures {
   private double phase(Period period) {
     LocalDate day = period.first();
     return periods.frequency() instanceof MonthStep
-        ? day.getMonth().ordinal() / 12.0
+        ? (day.getMonthValue() - 1) / 12.0
         : (day.getDayOfYear() - 1 + period.minuteOfDay() / 1440.0) / day.lengthOfYear();
   }
 

@@ -23,7 +23,8 @@ final class Clock {
       features.add(feature("hour_of_day", 24, period -> Math.floorDiv(period.minuteOfDay(), 60)));
     }
     if (step < Times.WEEK) {
-      features.add(feature("day_of_week", 7, period -> period.first().getDayOfWeek().ordinal()));
+      features.add(
+          feature("day_of_week", 7, period -> period.first().getDayOfWeek().getValue() - 1));
       features.add(feature("day_of_month", 0, period -> period.first().getDayOfMonth()));
       features.add(feature("day_of_year", 0, period -> period.first().getDayOfYear()));
     } else if (!(frequency instanceof MonthStep)) {
@@ -32,7 +33,7 @@ final class Clock {
               "week_of_year", 0, period -> period.middle().get(IsoFields.WEEK_OF_WEEK_BASED_YEAR)));
     }
     if (!(frequency instanceof MonthStep monthly && monthly.months() == 12)) {
-      features.add(feature("month", 12, period -> period.middle().getMonth().ordinal()));
+      features.add(feature("month", 12, period -> period.middle().getMonthValue() - 1));
     }
     return features;
   }

@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +42,12 @@ public final class FutureRows {
   private final IdTable places;
 
   /** Reads the rows ahead. Inactive series, and those with no target, need none. */
-  FutureRows(RunConfig config, PanelScan scan, Profile profile, PanelSource source, @Nullable Snapshot snapshot) {
+  FutureRows(
+      RunConfig config,
+      PanelScan scan,
+      Profile profile,
+      PanelSource source,
+      @Nullable Snapshot snapshot) {
     data = config.data();
     columns = profile.covariates().subList(0, config.features().futureCovariates().size());
     Inactivity inactivity = new Inactivity(data, profile.lastTime());
@@ -85,7 +89,7 @@ public final class FutureRows {
       PanelSource source,
       @Nullable Snapshot snapshot) {
     if (!config.features().futureCovariates().isEmpty()) {
-new FutureRows(config, scan, profile, source, snapshot).refuseGaps();
+      new FutureRows(config, scan, profile, source, snapshot).refuseGaps();
     }
   }
 
@@ -219,7 +223,8 @@ new FutureRows(config, scan, profile, source, snapshot).refuseGaps();
               period ->
                   new Gap(
                       id,
-                      grid.timeAt(period), cells.get(rowBit(period)),
+                      grid.timeAt(period),
+                      cells.get(rowBit(period)),
                       IntStream.range(0, columns.size())
                           .filter(column -> lacks(period, column))
                           .mapToObj(column -> columns.get(column).name())

@@ -1,6 +1,5 @@
 package dev.fleetcast.engine.grid;
 
-import org.apache.commons.lang3.math.NumberUtils;
 import static java.util.Objects.requireNonNull;
 
 import dev.fleetcast.engine.InputException;
@@ -16,13 +15,13 @@ import dev.fleetcast.engine.source.ReadExpiredException;
 import dev.fleetcast.engine.source.RowBatch;
 import dev.fleetcast.engine.source.Snapshot;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The future rows that a panel lacks, for its owner to fill in. */
@@ -61,7 +60,8 @@ public final class FutureTemplate {
     needed
         .gaps()
         .filter(gap -> gap.hasRow() || fills.containsValue(LAST))
-        .forEach(gap -> known.computeIfAbsent(gap.id(), id -> new Known(gap.time())).until = gap.time());
+        .forEach(
+            gap -> known.computeIfAbsent(gap.id(), id -> new Known(gap.time())).until = gap.time());
     if (!known.isEmpty()) {
       List<String> ids = known.keySet().stream().sorted(IdRange.ORDER).toList();
       ReadExpiredException.restarting(

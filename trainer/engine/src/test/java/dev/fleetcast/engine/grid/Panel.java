@@ -32,7 +32,9 @@ final class Panel {
     grid = frequency.gridFrom(Times.of(LocalDate.parse(start)));
     List<CovariateFacts> covariates =
         config.features().covariates().stream()
-            .map(name -> new CovariateFacts(name, name.equals("label") ? LABELS : List.of(), false, 9))
+            .map(
+                name ->
+                    new CovariateFacts(name, name.equals("label") ? LABELS : List.of(), false, 9))
             .toList();
     int season = config.data().seasonLength() == null ? 1 : config.data().seasonLength();
     gridder =
@@ -53,7 +55,8 @@ final class Panel {
 
   /** Rows at these periods, with the projection's values. */
   Gridded place(int[] at, double[]... values) {
-    return gridder.place(new SeriesRows("a", Arrays.stream(at).mapToLong(grid::timeAt).toArray(), values));
+    return gridder.place(
+        new SeriesRows("a", Arrays.stream(at).mapToLong(grid::timeAt).toArray(), values));
   }
 
   /** One row a period. */
@@ -61,9 +64,13 @@ final class Panel {
     return (Gridded.Ready) place(IntStream.range(0, values[0].length).toArray(), values);
   }
 
-  static Map<String, double[]> drivers(Gridded.Ready series, int from, int to, int end, Driver.Role role) {
+  static Map<String, double[]> drivers(
+      Gridded.Ready series, int from, int to, int end, Driver.Role role) {
     Map<String, double[]> byName = new LinkedHashMap<>();
-    series.covariates().drivers(from, to, end, EnumSet.of(role)).forEach(driver -> byName.put(driver.name(), driver.values()));
+    series
+        .covariates()
+        .drivers(from, to, end, EnumSet.of(role))
+        .forEach(driver -> byName.put(driver.name(), driver.values()));
     return byName;
   }
 
@@ -75,6 +82,9 @@ final class Panel {
   /** The times at which a calendar driver is not zero. */
   List<String> marked(String driver) {
     double[] values = drivers(Driver.Role.CALENDAR).get(driver);
-    return IntStream.range(0, periods).filter(t -> values[t] != 0).mapToObj(t -> Times.format(grid.timeAt(t))).toList();
+    return IntStream.range(0, periods)
+        .filter(t -> values[t] != 0)
+        .mapToObj(t -> Times.format(grid.timeAt(t)))
+        .toList();
   }
 }
