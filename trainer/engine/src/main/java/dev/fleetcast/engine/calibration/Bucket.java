@@ -18,8 +18,15 @@ final class Bucket {
   /** The errors' share against the model's own band. */
   private final double trust;
 
-  /** Takes over the errors of the steps {@code [from, to)}. */
-  Bucket(int from, int to, double[] errors, Shape shape) {
+  /** Takes back the part of a correction that the folds' luck would explain. */
+  private final double caution;
+
+  /**
+   * Takes over the errors of the steps {@code [from, to)}.
+   *
+   * @param doubt the variance of the logarithm of their size
+   */
+  Bucket(int from, int to, double[] errors, Shape shape, double doubt) {
     this.shape = shape;
     this.errors = errors;
     middleStep = (from + to - 1) / 2.0;
@@ -31,6 +38,12 @@ final class Bucket {
     // A forecast's errors at neighbouring steps are much alike.
     double independent = errors.length / Math.sqrt(to - from);
     trust = shape.normalised() ? independent / (independent + OWN_BAND_WORTH) : 1;
+    // James and Stein's rule: a correction shrinks by its variance over its square.
+    double correction = StrictMath.log(size(1 - Conformal.MISS_RATE));
+    caution =
+        shape.normalised() && !shape.keepsBias() && Double.isFinite(correction)
+            ? StrictMath.exp(correction * correction > doubt ? -doubt / correction : -correction)
+            : 1;
   }
 
   double middleStep() {
@@ -44,7 +57,7 @@ final class Bucket {
       double skew = (seen + signed(1 - p)) / 2 - middle();
       seen = (p == 0.5 ? 0 : Math.copySign(size(Math.abs(2 * p - 1)), p - 0.5)) + SKEW * skew;
     }
-    return shape.scales(seen) ? level.normal() + trust * (seen - level.normal()) : seen;
+    return shape.scales(seen) ? level.normal() + trust * (caution * seen - level.normal()) : seen;
   }
 
   double median() {

@@ -108,7 +108,9 @@ public final class Calibration {
       for (int w = 0; w < windows.size(); w++) {
         if (errors[w].length > 0 && kindOf(windows.get(w)) == key.kind()) {
           double record = key.hasRecord() ? Residuals.recordWithout(sizes, w) : Double.NaN;
-          paths.add(new ErrorPool.Path(errors[w], StrictMath.log(sizes[w]), record));
+          paths.add(
+              new ErrorPool.Path(
+                  windows.get(w).fold().id(), errors[w], StrictMath.log(sizes[w]), record));
         }
       }
     }

@@ -1,8 +1,11 @@
 package dev.fleetcast.engine.calibration;
 
+import dev.fleetcast.engine.summary.Ratio;
+import dev.fleetcast.models.numeric.Sums;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToDoubleFunction;
 
@@ -21,6 +24,9 @@ final class ErrorPool {
   /** How many folds it takes to half believe that series' records last. */
   private static final double FOLDS_TO_BELIEVE = 20;
 
+  /** How far a fleet's log error size is taken to swing between folds, with the weight of two. */
+  private static final double USUAL_SWING = 0.2;
+
   private final List<Bucket> buckets = new ArrayList<>();
   private final Shape shape;
   private final int steps;
@@ -32,13 +38,14 @@ final class ErrorPool {
 
   /** One series' errors in one fold, and the logarithms of their size and of its other folds'. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Path(double[] errors, double size, double record) {}
+  record Path(int foldId, double[] errors, double size, double record) {}
 
   ErrorPool(List<Path> paths, Shape shape) {
     this.shape = shape;
     steps = paths.stream().mapToInt(path -> path.errors().length).max().orElse(0);
     learnPersistence(
         paths.stream().filter(path -> !Double.isNaN(path.size() + path.record())).toList());
+    double doubt = doubt(paths);
     int[] counts = new int[steps];
     int left = 0;
     for (Path path : paths) {
@@ -53,7 +60,7 @@ final class ErrorPool {
       // Later steps differ less from their neighbours, so their buckets are wider.
       if (to == steps
           || (count >= ENOUGH_ERRORS && left >= ENOUGH_ERRORS && to - from > from / 2)) {
-        buckets.add(bucket(paths, from, to, count));
+        buckets.add(new Bucket(from, to, errors(paths, from, to, count), shape, doubt));
         from = to;
         count = 0;
       }
@@ -78,7 +85,24 @@ final class ErrorPool {
     persistence = slope * paths.size() / (paths.size() + FOLDS_TO_BELIEVE);
   }
 
-  private Bucket bucket(List<Path> paths, int from, int to, int count) {
+  /**
+   * The variance of the pool's log size, seen as a mean over folds. However many series there are,
+   * they lived through the same few spells.
+   */
+  private static double doubt(List<Path> paths) {
+    Map<Integer, Ratio> byFold = new TreeMap<>();
+    paths.stream()
+        .filter(path -> !Double.isNaN(path.size()))
+        .forEach(path -> byFold.merge(path.foldId(), new Ratio(path.size(), 1), Ratio::plus));
+    double[] sizes = byFold.values().stream().mapToDouble(Ratio::value).toArray();
+    if (sizes.length == 0) {
+      return 0;
+    }
+    double squares = Sums.squaresAbout(sizes, Sums.mean(sizes, 0, sizes.length));
+    return (squares + 2 * USUAL_SWING * USUAL_SWING) / (sizes.length + 1) / sizes.length;
+  }
+
+  private double[] errors(List<Path> paths, int from, int to, int count) {
     double[] errors = new double[count];
     int next = 0;
     for (Path path : paths) {
@@ -90,7 +114,7 @@ final class ErrorPool {
         }
       }
     }
-    return new Bucket(from, to, errors, shape);
+    return errors;
   }
 
   boolean isEmpty() {
