@@ -4,6 +4,8 @@ import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.backtest.FoldPlan;
 import dev.fleetcast.engine.config.DataConfig;
+import dev.fleetcast.engine.config.HierarchyConfig.Method;
+import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.metrics.Metric;
 import dev.fleetcast.engine.run.Published;
 import dev.fleetcast.engine.store.Manifest;
@@ -17,6 +19,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -50,6 +53,7 @@ final class Summary {
     printFindings();
     out.println();
     printLeaderboard();
+    printLevels();
     printCovariates();
     out.println();
     if (output != null) {
@@ -88,6 +92,7 @@ final class Summary {
       out.println(manifest.resumeHint() + ".");
     }
     manifest.profile().hints().forEach(out::println);
+    tally.notes().forEach(out::println);
     DataConfig data = manifest.config().data();
     boolean zeros = data.gridPolicy() == DataConfig.GridPolicy.FILL_ZERO;
     String unknown = "treated as unknown: bridged for fitting, left out of scores";
@@ -155,6 +160,54 @@ final class Summary {
         (shown, count) ->
             printCount(
                 "Series with " + shown.column() + " undefined", count, "left out of its mean"));
+  }
+
+  /** The served model of a hierarchy beside the model that it reconciles, level by level. */
+  private void printLevels() {
+    RunConfig config = manifest.config();
+    if (!config.hierarchy().enabled()) {
+      return;
+    }
+    Metric metric = config.backtest().decisionMetric();
+    List<String> base = config.baseModels();
+    String best =
+        tally.leaderboard(metric).stream()
+            .map(Map.Entry::getKey)
+            .filter(model -> !base.contains(model))
+            .findFirst()
+            .orElseThrow();
+    String shown = Objects.requireNonNullElse(config.output().model(), best);
+    Method method = config.hierarchy().methodOf(shown, base);
+    out.println();
+    out.println(
+        Text.format(
+            "Hierarchy: %s too%s. The run serves %s, %s.",
+            Text.count(tally.aggregates(), "sum"),
+            tally.failed() > 0 ? ", without the series that got no forecast" : "",
+            shown,
+            method == null ? "which does NOT add up (output.model)" : "which adds up"));
+    if (method == null || manifest.foldPlan() == null) {
+      return;
+    }
+    TextTable table = new TextTable(out);
+    table.columns(List.of("level", "scored", metric.column(), "unreconciled", "coverage"));
+    tally
+        .levels()
+        .forEach(
+            (level, models) -> {
+              Scores own = models.get(shown);
+              Scores alone = models.get(method.baseOf(shown));
+              if (own != null && alone != null) {
+                table.row(
+                    List.of(
+                        Text.printable(level),
+                        Text.format("%,d", own.series()),
+                        number(own.decision()),
+                        number(alone.decision()),
+                        number(own.coverage())));
+              }
+            });
+    table.finish();
   }
 
   /** Says what each model made of the covariates, since an ignored one looks like a used one. */

@@ -76,7 +76,7 @@ public final class SourceColumns {
 
   private static List<String> typesFor(Role role) {
     return switch (role) {
-      case ID -> List.of("STRING", "INT64");
+      case ID, GROUP -> List.of("STRING", "INT64");
       case TIME, END -> TIMES;
       case TARGET, FLOOR, CAP -> NUMBERS;
       case ORDER -> Stream.concat(NUMBERS.stream(), TIMES.stream()).toList();

@@ -118,7 +118,7 @@ final class TableScan implements ArrowReads.StreamSink {
   }
 
   private static String aggregates(CovariateSurvey survey) {
-    if (survey.role() == Role.STATIC) {
+    if (survey.role().isStatic()) {
       return ", MIN(%1$s) AS %1$s_least, MAX(%1$s) AS %1$s_most";
     }
     return survey.needsGroups() ? ", %s" : ", COUNT(%1$s) AS %1$s_count";
@@ -167,7 +167,7 @@ final class TableScan implements ArrowReads.StreamSink {
   /** Marks in {@code levels} the rows that are this category's. */
   private static void addTo(CovariateSurvey survey, VectorSchemaRoot batch, BitSet levels) {
     FieldVector ids = batch.getVector("id");
-    if (survey.role() == Role.STATIC) {
+    if (survey.role().isStatic()) {
       FieldVector least = batch.getVector(name(survey) + "_least");
       FieldVector most = batch.getVector(name(survey) + "_most");
       for (int row = 0; row < batch.getRowCount(); row++) {

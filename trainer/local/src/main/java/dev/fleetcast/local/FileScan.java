@@ -103,7 +103,7 @@ final class FileScan {
     return Text.format(
         survey.needsGroups()
             ? "%s, NULL"
-            : survey.role() == Role.STATIC ? "min(%s), max(%<s)" : "count(%s), NULL",
+            : survey.role().isStatic() ? "min(%s), max(%<s)" : "count(%s), NULL",
         name(survey));
   }
 
@@ -128,7 +128,7 @@ final class FileScan {
     for (int i = 0; i < surveys.size(); i++) {
       CovariateSurvey survey = surveys.get(i);
       int column = END_DATE + 1 + 2 * i;
-      if (survey.role() == Role.STATIC) {
+      if (survey.role().isStatic()) {
         Object least = id == null ? null : row.getObject(column);
         if (id != null && least != null) {
           survey.addRange(id, least, row.getObject(column + 1));

@@ -174,6 +174,18 @@ public final class ConfigSource {
     data.put(
         "source_table",
         SourceLocation.resolve(given.data().sourceTable(), sourceFolder, given.cloud()));
+    if (given.hierarchy().enabled()) {
+      Checks.require(
+          given.data().forecastOrigin() == DataConfig.Origin.PANEL_END
+              || !tree.path("data").hasNonNull("forecast_origin"),
+          "A hierarchy forecasts every series from the panel's end. Remove data.forecast_origin.");
+      Checks.require(
+          given.cloudModels().isEmpty(),
+          Text.format(
+              "A hierarchy fits its sums too, and a cloud service sees only the source's series. Remove %s from models, or set hierarchy.enabled=false.",
+              String.join(", ", given.cloudModels().keySet())));
+      data.put("forecast_origin", Json.name(DataConfig.Origin.PANEL_END));
+    }
     if (given.runName().isBlank()) {
       resolved.put(
           "run_name", SourceLocation.shortName(Json.MAPPER.treeToValue(data, DataConfig.class)));

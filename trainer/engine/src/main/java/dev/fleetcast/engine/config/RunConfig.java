@@ -23,6 +23,7 @@ public record RunConfig(
     @Description("How models are scored.") BacktestConfig backtest,
     @Description("Forecasts that combine the models.") EnsembleConfig ensemble,
     @Description("How parameters are tuned.") HpoConfig hpo,
+    @Description("Sums of series, and forecasts that add up.") HierarchyConfig hierarchy,
     @Description("What is published.") OutputConfig output,
     @Description("The run fails if a larger share of its series gets no forecast.")
         double maxFailedShare,
@@ -41,6 +42,7 @@ public record RunConfig(
           BacktestConfig.DEFAULTS,
           EnsembleConfig.DEFAULTS,
           HpoConfig.DEFAULTS,
+          HierarchyConfig.DEFAULTS,
           OutputConfig.DEFAULTS,
           0.05,
           0,
@@ -53,13 +55,15 @@ public record RunConfig(
     Checks.require(
         models.stream().distinct().count() == models.size(),
         "models names a model twice: " + models + ". List each once.");
+    List<String> base = Stream.concat(models.stream(), ensemble.models().stream()).toList();
+    hierarchy.check(data, features, output, base);
+    List<String> published =
+        Stream.concat(base.stream(), hierarchy.modelsOf(base).stream()).toList();
     Checks.require(
-        output.model() == null
-            || models.contains(output.model())
-            || ensemble.models().contains(output.model()),
+        output.model() == null || published.contains(output.model()),
         Text.format(
             "output.model is %s, which this run does not fit. Choose from %s.",
-            output.model(), models));
+            output.model(), published));
     Checks.require(
         backtest.enabled() || !output.pointForecast().isShift(),
         "output.point_forecast shifts forecasts by their backtest errors, but the backtest is off. Turn it on, or remove that key.");
@@ -83,6 +87,7 @@ public record RunConfig(
         backtest,
         ensemble,
         hpo,
+        hierarchy,
         output,
         maxFailedShare,
         seed,
@@ -123,6 +128,11 @@ public record RunConfig(
 
   /** Every {@code model_type} that a series gets. */
   public List<String> publishedModels() {
+    return Stream.concat(baseModels().stream(), hierarchy.modelsOf(baseModels()).stream()).toList();
+  }
+
+  /** The listed models and their ensembles, which a hierarchy reconciles. */
+  public List<String> baseModels() {
     return Stream.concat(models.stream(), ensemble.models().stream()).toList();
   }
 
@@ -151,9 +161,11 @@ public record RunConfig(
     return !hpo.enabled() || foldId == backtest.nFolds() - 1;
   }
 
-  /** Whether a model sees many series at once, so that all folds must share their dates. */
+  /**
+   * Whether a model or a sum sees many series at once, so that all folds must share their dates.
+   */
   public boolean needsCalendarCutoffs() {
-    return models.stream().anyMatch(this::isGlobal);
+    return hierarchy.enabled() || models.stream().anyMatch(this::isGlobal);
   }
 
   /** Whether a model is listed, and is given many series at once. */

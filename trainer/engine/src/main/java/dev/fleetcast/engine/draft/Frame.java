@@ -44,6 +44,10 @@ public record Frame(
         : (int) Math.min(length, fold.fold().trainTo() + (long) later * foldStep);
   }
 
+  public Frame withWindows(List<Window> others) {
+    return new Frame(origin, offset, length, repairs, foldStep, minTrain, others);
+  }
+
   public Window future() {
     return windows.get(windows.size() - 1);
   }

@@ -27,6 +27,14 @@ public interface Covariates {
     return this;
   }
 
+  /**
+   * Each declared covariate's values for its first periods, NaN where there is none and with
+   * categories as their codes. A static one has just one.
+   */
+  default double[][] columns(int periods) {
+    return new double[0][];
+  }
+
   /** Its floors and caps for {@code [from, to)}, or null if no column holds any. */
   default @Nullable Limits limits(int from, int to) {
     return null;

@@ -68,6 +68,21 @@ public final class Gridder {
         : null;
   }
 
+  /**
+   * A series that has no rows of its own, such as a sum, and ends with the panel.
+   *
+   * @param covariates see {@link Covariates#columns}
+   */
+  public Gridded.Ready made(double[] values, Grid grid, double[][] covariates) {
+    return new Gridded.Ready(
+        values,
+        grid,
+        0,
+        0,
+        Gridded.Repairs.NONE,
+        new SeriesCovariates(features, grid, 0, values, covariates, null));
+  }
+
   private Gridded place(SeriesRows rows, Function<Placement, Gridded> finish) {
     for (int column = 0; data.asOf() != null && column < projection.values().size(); column++) {
       if (projection.values().get(column).role().isObserved()) {

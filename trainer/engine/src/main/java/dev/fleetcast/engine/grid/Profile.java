@@ -70,7 +70,11 @@ public record Profile(
     long lastTime = targets.stream().mapToLong(Span::last).max().orElseThrow();
     long firstTime = targets.stream().mapToLong(Span::first).min().orElseThrow();
     checkHorizon(data.horizon(), frequency, lastTime);
-    scan.covariates().forEach(facts -> Covariate.of(facts, config));
+    List<CovariateFacts> covariates =
+        scan.covariates().stream()
+            .filter(facts -> config.features().covariates().contains(facts.name()))
+            .toList();
+    covariates.forEach(facts -> Covariate.of(facts, config));
     CalendarFeatures calendar = new CalendarFeatures(config, frequency, firstTime, lastTime);
     Profile profile =
         new Profile(
@@ -82,7 +86,7 @@ public record Profile(
             scan.series().size(),
             scan.series().stream().mapToLong(SeriesExtent::rows).sum(),
             Vitals.of(scan.targetsDigest(), targets, frequency, lastTime),
-            scan.covariates(),
+            covariates,
             Stream.concat(scan.hints().stream(), calendar.hints().stream()).toList());
     if (!data.exactIds()) {
       SplitIds.refuse(scan.series(), frequency);

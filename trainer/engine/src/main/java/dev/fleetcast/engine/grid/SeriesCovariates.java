@@ -101,6 +101,19 @@ final class SeriesCovariates implements Covariates {
   }
 
   @Override
+  public double[][] columns(int periods) {
+    double[][] own = columns.clone();
+    for (int i = 0; i < own.length; i++) {
+      double[] column = columns[i];
+      if (run.covariates.get(i).role() != Driver.Role.STATIC) {
+        own[i] = new double[periods];
+        Arrays.setAll(own[i], t -> valueAt(column, (long) offset + t));
+      }
+    }
+    return own;
+  }
+
+  @Override
   public @Nullable Limits limits(int from, int to) {
     return limits == null ? null : limits.slice(offset + from, offset + to);
   }

@@ -66,12 +66,18 @@ public final class PanelReader {
 
   /** The work's results in the chunks' order. A read that expires is made again, with its work. */
   public <T> List<T> map(List<Chunk> chunks, Work<T> work) {
+    return mapRows(chunks, (chunk, rows) -> work.apply(chunk, rows.stream().map(this::place)));
+  }
+
+  /** The same for work on the rows as they were read. */
+  public <T> List<T> mapRows(List<Chunk> chunks, BiFunction<Chunk, List<SeriesRows>, T> work) {
     SortedMap<Integer, T> results = new TreeMap<>();
     ReadExpiredException.restarting(
         () -> {
-          read(
+          this.<Map.Entry<Integer, T>>read(
               chunks,
-              (chunk, series) -> Map.entry(chunk.index(), work.apply(chunk, series)),
+              readingOf(chunks),
+              rows -> Map.entry(rows.chunk().index(), work.apply(rows.chunk(), rows.drain())),
               result -> results.put(result.getKey(), result.getValue()));
           return true;
         });
@@ -86,13 +92,17 @@ public final class PanelReader {
    * @throws ReadExpiredException before any result is handed over
    */
   public <T> void read(List<Chunk> chunks, Work<T> work, Consumer<T> done) {
-    IdRange ids =
-        new IdRange(chunks.get(0).ids().first(), chunks.get(chunks.size() - 1).ids().last());
     read(
         chunks,
-        rows -> source.read(manifest.snapshot(), ids, rows),
+        readingOf(chunks),
         rows -> work.apply(rows.chunk(), rows.drain().stream().map(this::place)),
         done);
+  }
+
+  private Consumer<Consumer<RowBatch>> readingOf(List<Chunk> chunks) {
+    IdRange ids =
+        new IdRange(chunks.get(0).ids().first(), chunks.get(chunks.size() - 1).ids().last());
+    return rows -> source.read(manifest.snapshot(), ids, rows);
   }
 
   /** Those of some series that have usable values, ended ones too, in the same order. */

@@ -30,7 +30,13 @@ public enum Table {
       run_id STRING*, created_at TIMESTAMP*, model_rank INT64*, model_type STRING*,
       decision_metric STRING, score FLOAT64, n_scored INT64, n_undefined INT64, n_fallbacks INT64,
       pooled_wape FLOAT64, mean_mase_seasonal FLOAT64, mean_coverage FLOAT64, gain_over_naive FLOAT64,
-      base_model STRING, training_mode STRING, covariates_used STRING
+      base_model STRING, training_mode STRING, covariates_used STRING, reconciliation STRING
+      """),
+  RUN_LEVEL_SCORES(
+      """
+      run_id STRING*, created_at TIMESTAMP*, level_index INT64*, hierarchy_level STRING*,
+      model_type STRING*, score FLOAT64, n_scored INT64, pooled_wape FLOAT64,
+      mean_mase_seasonal FLOAT64, mean_coverage FLOAT64, gain_over_naive FLOAT64
       """),
   FORECAST_METADATA(
       """
@@ -54,7 +60,7 @@ public enum Table {
           staleness_gap FLOAT64, fallback_model STRING, fallback_reason STRING,
           n_fold_fallbacks INT64, n_absent INT64, n_empty INT64, n_repeats INT64,
           n_censored INT64,
-          covariates_used STRING, transform_note STRING,
+          covariates_used STRING, transform_note STRING, hierarchy_level STRING,
           hpo_params STRING, cold_start STRING, cold_start_from STRING
           """),
   FORECAST_PREDICTIONS(

@@ -33,7 +33,7 @@ public final class Bounds {
     }
     double owed = 0;
     for (int step = 0; step < values.length; step++) {
-      double wanted = within(values[step], step) + owed;
+      double wanted = clamp(values[step], step) + owed;
       values[step] = whole(wanted, step);
       owed = wanted - values[step];
     }
@@ -44,31 +44,40 @@ public final class Bounds {
   public double[] quantiles(double[] values) {
     for (int step = 0; step < values.length; step++) {
       values[step] =
-          rounding == Rounding.NONE ? within(values[step], step) : whole(values[step], step);
+          rounding == Rounding.NONE ? clamp(values[step], step) : whole(values[step], step);
     }
     return values;
   }
 
-  private double within(double value, int step) {
+  /** The nearest value between a step's floor and cap. */
+  public double clamp(double value, int step) {
     return Math.min(cap(step), Math.max(floor(step), value));
   }
 
   private double whole(double value, int step) {
-    double rounded =
-        switch (rounding) {
-          case CEIL -> Math.ceil(value - SLACK);
-          case FLOOR -> Math.floor(value + SLACK);
-          default -> Math.floor(value + 0.5);
-        };
-    // Adding zero turns -0 into 0.
-    return Math.min(Math.floor(cap(step)), Math.max(Math.ceil(floor(step)), rounded)) + 0.0;
+    return wholeBetween(rounded(value, rounding), floor(step), cap(step));
   }
 
-  private double floor(int step) {
+  /** Up, down, or else to the nearest. */
+  public static double rounded(double value, Rounding rounding) {
+    return switch (rounding) {
+      case CEIL -> Math.ceil(value - SLACK);
+      case FLOOR -> Math.floor(value + SLACK);
+      default -> Math.floor(value + 0.5);
+    };
+  }
+
+  /** Keeps a value between the outermost whole numbers that a floor and a cap allow. */
+  public static double wholeBetween(double value, double floor, double cap) {
+    // Adding zero turns -0 into 0.
+    return Math.min(Math.floor(cap), Math.max(Math.ceil(floor), value)) + 0.0;
+  }
+
+  public double floor(int step) {
     return limits != null && limits.floors()[step] > floor ? limits.floors()[step] : floor;
   }
 
-  private double cap(int step) {
+  public double cap(int step) {
     return limits != null && limits.caps()[step] < cap ? limits.caps()[step] : cap;
   }
 }

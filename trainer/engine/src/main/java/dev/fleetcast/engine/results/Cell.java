@@ -6,7 +6,10 @@ import dev.fleetcast.engine.draft.ModelDraft;
 import dev.fleetcast.engine.draft.Provenance;
 import dev.fleetcast.engine.grid.Gridded;
 import dev.fleetcast.engine.metrics.Errors;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,30 @@ public record Cell(
     public int foldId() {
       return forecast.window().fold().id();
     }
+  }
+
+  /** The folds', and then the future's. */
+  public List<Shipped> forecasts() {
+    return Stream.concat(folds.stream().map(Scored::forecast), Stream.ofNullable(future)).toList();
+  }
+
+  /** This cell with each forecast changed, and scored again. */
+  public Cell map(UnaryOperator<Shipped> change) {
+    List<Scored> changed = new ArrayList<>();
+    for (Scored fold : folds) {
+      Shipped forecast = change.apply(fold.forecast());
+      changed.add(
+          forecast.equals(fold.forecast())
+              ? fold
+              : new Scored(forecast, forecast.errors(), fold.stale()));
+    }
+    return new Cell(
+        draft,
+        future == null ? null : change.apply(future),
+        changed,
+        calibration,
+        point,
+        stalenessGap);
   }
 
   /** Why it has no future. */

@@ -24,24 +24,20 @@ import java.util.Map;
 import java.util.function.IntToLongFunction;
 import org.apache.arrow.memory.BufferAllocator;
 
-/** Finishes one chunk's drafts, series by series, into table rows and a tally. */
+/** Turns one chunk's results, series by series, into table rows and a tally. */
 public final class ChunkResults implements AutoCloseable {
   private final Manifest manifest;
-  private final Finisher finisher;
+
   private final PartRows predictions;
   private final PartRows backtests;
   private final PartRows statuses;
   private final MetadataRows metadata;
   private final Tally tally = new Tally();
 
-  public ChunkResults(
-      Manifest manifest,
-      Finisher finisher,
-      int series,
-      String workerId,
-      BufferAllocator allocator) {
+  public ChunkResults(Manifest manifest, int series, String workerId, BufferAllocator allocator) {
+
     this.manifest = manifest;
-    this.finisher = finisher;
+
     RunConfig config = manifest.config();
     FoldPlan plan = manifest.foldPlan();
     int cells = series * config.publishedModels().size();
@@ -62,24 +58,28 @@ public final class ChunkResults implements AutoCloseable {
     metadata = new MetadataRows(statuses, manifest);
   }
 
-  public void add(SeriesDraft series) {
+  public void add(Finished results) {
+    SeriesDraft series = results.series();
+    metadata.setLevel(results.node() == null ? null : results.node().level());
     byte[] id = series.id().getBytes(UTF_8);
     if (series.inactive() != null) {
       metadata.addInactive(id, series.inactive());
-      tally.addInactive();
+      if (results.isFromSource()) {
+        tally.addInactive();
+      }
     } else if (series.failure() != null) {
       metadata.addFailed(id, series.failure());
       tally.addFailed(series.id(), series.failure());
     } else {
-      addFitted(id, series, requireNonNull(series.frame()));
+      addFitted(id, results, requireNonNull(series.frame()));
     }
   }
 
-  private void addFitted(byte[] id, SeriesDraft series, Frame frame) {
+  private void addFitted(byte[] id, Finished results, Frame frame) {
+    SeriesDraft series = results.series();
     IntToLongFunction times = frame.times(manifest.profile().frequency());
     ForecastRows rows = new ForecastRows(id, times);
-    List<Cell> cells = finisher.finish(series);
-    Map<Integer, Errors> naive = finisher.sharedFolds(frame, cells);
+    List<Cell> cells = results.cells();
     Metric metric = manifest.config().backtest().decisionMetric();
     for (Cell cell : cells) {
       metadata.addFitted(id, frame, times, cell);
@@ -87,9 +87,15 @@ public final class ChunkResults implements AutoCloseable {
         rows.addFuture(predictions, cell, cell.future());
       }
       cell.folds().forEach(fold -> rows.addBacktest(backtests, cell, fold));
-      tally.addModel(cell.draft().model(), tallyOf(series.id(), cell, naive, metric));
+      ModelTally model = tallyOf(series.id(), cell, results.naive(), metric);
+      tally.addModel(cell.draft().model(), model);
+      if (results.node() != null) {
+        tally.addLevel(results.node().level(), cell.draft().model(), model.scores());
+      }
     }
-    if (cells.stream().anyMatch(cell -> cell.future() != null)) {
+    if (!results.isFromSource()) {
+      tally.addAggregate();
+    } else if (cells.stream().anyMatch(cell -> cell.future() != null)) {
       tally.addForecast(frame.repairs());
       if (series.models().stream()
           .anyMatch(model -> model.provenance().notes().containsKey(Provenance.COLD_START))) {

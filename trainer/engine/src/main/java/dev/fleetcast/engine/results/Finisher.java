@@ -71,7 +71,16 @@ public final class Finisher {
 
   /** Whether a series' results depend on other series or families, and so must wait for them. */
   public static boolean needsFleet(RunConfig config) {
-    return config.backtest().enabled() || !config.cloudModels().isEmpty();
+    return config.backtest().enabled()
+        || config.hierarchy().enabled()
+        || !config.cloudModels().isEmpty();
+  }
+
+  /** The results of any series of a run that has no hierarchy. */
+  public Finished results(SeriesDraft series) {
+    Frame frame = series.frame();
+    List<Cell> cells = frame == null ? List.of() : finish(series);
+    return new Finished(series, cells, frame == null ? Map.of() : sharedFolds(frame, cells), null);
   }
 
   /** One cell for each model and ensemble of a series that has a frame. */

@@ -25,11 +25,17 @@ final class MetadataRows {
   private final RunConfig config;
   private final Map<String, String> modelHashes = new HashMap<>();
   private final @Nullable FoldPlan plan;
+  private @Nullable String level;
 
   MetadataRows(PartRows rows, Manifest manifest) {
     this.rows = rows;
     this.config = manifest.config();
     this.plan = manifest.foldPlan();
+  }
+
+  /** The {@code hierarchy_level} of the rows that follow. */
+  void setLevel(@Nullable String level) {
+    this.level = level;
   }
 
   void addInactive(byte[] id, Gridded.Inactive series) {
@@ -80,6 +86,9 @@ final class MetadataRows {
             model,
             name ->
                 Digests.ofJson(List.of(name, config.modelParams().getOrDefault(name, Map.of()))));
+    if (level != null) {
+      rows.text("hierarchy_level", level);
+    }
     return rows.text("ts_id", id).text("model_type", model).text("model_hash", hash);
   }
 

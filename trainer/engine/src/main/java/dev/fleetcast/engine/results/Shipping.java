@@ -71,14 +71,12 @@ final class Shipping {
     double[][] values = new double[levels.size()][];
     for (int i = 0; i < values.length; i++) {
       Level level = levels.get(i);
-      double[] row = bounds.quantiles(distribution.quantiles(level));
+      double[] row =
+          Shipped.holding(
+              centre, bounds.quantiles(distribution.quantiles(level)), level.probability());
       values[i] = row;
       for (int step = 0; step < centre.length; step++) {
-        if (level.probability() <= Level.LOWER.probability()) {
-          row[step] = Math.min(row[step], centre[step]);
-        } else if (level.probability() >= Level.UPPER.probability()) {
-          row[step] = Math.max(row[step], centre[step]);
-        }
+
         row[step] = i == 0 ? row[step] : Math.max(row[step], values[i - 1][step]);
       }
     }

@@ -41,10 +41,7 @@ final class ChunkTrainer implements AutoCloseable {
     lineup = new Lineup(store, manifest);
     drafts = new Drafts(ports.store(), manifest);
     RunFiles files = new RunFiles(ports.store(), manifest.runId());
-    parts =
-        Finisher.needsFleet(config)
-            ? null
-            : new PartMaker(manifest, ports, files, new Finisher(config, List.of()));
+    parts = Finisher.needsFleet(config) ? null : new PartMaker(manifest, ports, files);
   }
 
   /** Returns the marker that would commit the files. */
@@ -62,7 +59,11 @@ final class ChunkTrainer implements AutoCloseable {
   private ChunkMarker train(Chunk chunk, Stream<Placed> placed, SeriesFitter.Keeper keeper) {
     long startedAt = Times.now();
     Stream<SeriesDraft> series = placed.map(each -> draft(each, keeper));
-    Results results = parts == null ? null : parts.make(chunk, workerId, series);
+    Results results =
+        parts == null
+            ? null
+            : parts.make(
+                chunk, workerId, series.map(new Finisher(manifest.config(), List.of())::results));
     ChunkMarker.DraftFiles stored =
         parts == null ? drafts.write(chunk, series.toList(), scratch) : null;
     return new ChunkMarker(chunk.index(), startedAt, Times.now(), workerId, results, stored);

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
 import org.apache.commons.lang3.StringUtils;
 import tools.jackson.core.JacksonException;
 
@@ -31,28 +32,29 @@ final class Drafts {
   private final RunFiles files;
   private final String attempt = RunFiles.newAttempt();
   private final long seed;
-  private final double share;
+  private final double sampled;
+  private final int series;
 
   Drafts(RunStore store, Manifest manifest) {
     this.store = store;
     files = new RunFiles(store, manifest.runId());
     seed = manifest.config().seed();
     long rows = ChunkPlanner.outputRowsPerSeries(manifest.config(), manifest.foldPlan());
-    share =
-        Math.min(MOST_SAMPLED, Math.max(10.0, (double) MOST_SAMPLED_ROWS / rows))
-            / manifest.profile().series();
+    sampled = Math.min(MOST_SAMPLED, Math.max(10.0, (double) MOST_SAMPLED_ROWS / rows));
+    series = manifest.profile().series();
+  }
+
+  /** Whether a series, which is one of so many, is in the sample. */
+  Predicate<SeriesDraft> sampler(int of) {
+    return each -> new SplittableRandom(seed + each.id().hashCode()).nextDouble() < sampled / of;
   }
 
   ChunkMarker.DraftFiles write(Chunk chunk, List<SeriesDraft> drafts, Scratch scratch) {
     String all = write(files.draftKey(chunk, attempt), drafts, scratch);
-    if (share >= 1) {
+    if (sampled >= series) {
       return new ChunkMarker.DraftFiles(all, all);
     }
-    List<SeriesDraft> sample =
-        drafts.stream()
-            .filter(
-                series -> new SplittableRandom(seed + series.id().hashCode()).nextDouble() < share)
-            .toList();
+    List<SeriesDraft> sample = drafts.stream().filter(sampler(series)).toList();
     return new ChunkMarker.DraftFiles(
         all, write(files.draftKey(chunk, attempt + "-sample"), sample, scratch));
   }

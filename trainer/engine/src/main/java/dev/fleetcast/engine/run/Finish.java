@@ -35,6 +35,16 @@ final class Finish {
       return Results.merge(
           markers.stream().map(marker -> requireNonNull(marker.results())).toList());
     }
+    try (PartMaker parts =
+        new PartMaker(
+            manifest.publishedAs(runId), ports, new RunFiles(ports.store(), manifest.runId()))) {
+      return manifest.config().hierarchy().enabled()
+          ? new Aggregates(manifest, ports, threads).finish(markers, parts)
+          : finish(markers, parts);
+    }
+  }
+
+  private Results finish(List<ChunkMarker> markers, PartMaker parts) {
     List<SeriesDraft> sample =
         Workers.map(
                 threads, markers, marker -> read(marker, requireNonNull(marker.drafts()).sample()))
@@ -42,22 +52,16 @@ final class Finish {
             .flatMap(List::stream)
             .toList();
     Finisher finisher = new Finisher(manifest.config(), sample);
-    try (PartMaker parts =
-        new PartMaker(
-            manifest.publishedAs(runId),
-            ports,
-            new RunFiles(ports.store(), manifest.runId()),
-            finisher)) {
-      return Results.merge(
-          Workers.map(
-              threads,
-              markers,
-              marker ->
-                  parts.make(
-                      chunkOf(marker),
-                      marker.workerId(),
-                      read(marker, requireNonNull(marker.drafts()).all()).stream())));
-    }
+    return Results.merge(
+        Workers.map(
+            threads,
+            markers,
+            marker ->
+                parts.make(
+                    chunkOf(marker),
+                    marker.workerId(),
+                    read(marker, requireNonNull(marker.drafts()).all()).stream()
+                        .map(finisher::results))));
   }
 
   private List<SeriesDraft> read(ChunkMarker marker, String key) {

@@ -29,6 +29,9 @@ final class FleetStep {
     if (Lessons.areNeeded(manifest)) {
       jobs.add(() -> new Lessons(ports, progress, manifest, threads, scan.get()).make());
     }
+    if (manifest.config().hierarchy().enabled()) {
+      jobs.add(() -> new Aggregates(manifest, ports, threads).fit(progress, scan));
+    }
   }
 
   /** Returns when all of it is stored. The first of several workers does it, and the rest wait. */

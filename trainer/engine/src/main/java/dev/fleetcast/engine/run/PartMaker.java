@@ -1,10 +1,9 @@
 package dev.fleetcast.engine.run;
 
 import dev.fleetcast.engine.Scratch;
-import dev.fleetcast.engine.draft.SeriesDraft;
 import dev.fleetcast.engine.registry.PartRows;
 import dev.fleetcast.engine.results.ChunkResults;
-import dev.fleetcast.engine.results.Finisher;
+import dev.fleetcast.engine.results.Finished;
 import dev.fleetcast.engine.shard.Chunk;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.store.Part;
@@ -16,28 +15,26 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 
-/** Finishes a chunk's drafts and stores them as Parquet parts. Thread-safe. */
+/** Stores a chunk's results as Parquet parts. Thread-safe. */
 final class PartMaker implements AutoCloseable {
   private final Manifest manifest;
   private final Ports ports;
   private final RunFiles files;
-  private final Finisher finisher;
+
   private final String attempt = RunFiles.newAttempt();
   private final BufferAllocator allocator = new RootAllocator();
   private final Scratch scratch = new Scratch();
 
   /** The rows carry the manifest's run id, which may supersede that of the files. */
-  PartMaker(Manifest manifest, Ports ports, RunFiles files, Finisher finisher) {
+  PartMaker(Manifest manifest, Ports ports, RunFiles files) {
     this.manifest = manifest;
     this.ports = ports;
     this.files = files;
-    this.finisher = finisher;
   }
 
-  Results make(Chunk chunk, String workerId, Stream<SeriesDraft> drafts) {
-    try (ChunkResults results =
-        new ChunkResults(manifest, finisher, chunk.series(), workerId, allocator)) {
-      drafts.forEachOrdered(results::add);
+  Results make(Chunk chunk, String workerId, Stream<Finished> series) {
+    try (ChunkResults results = new ChunkResults(manifest, chunk.series(), workerId, allocator)) {
+      series.forEachOrdered(results::add);
       List<Part> parts =
           results.tables().stream()
               .filter(rows -> rows.size() > 0)

@@ -75,6 +75,9 @@ public final class Publish {
     Registry registry = ports.registry();
     registry.append(runId, "jobs", RunRecords.jobs(run, markers));
     registry.append(runId, "ranking", RunRecords.leaderboard(published, run.tally()));
+    if (manifest.config().hierarchy().enabled()) {
+      registry.append(runId, "levels", RunRecords.levelScores(published, run.tally()));
+    }
     registry.append(
         runId,
         Registry.PUBLISHED,

@@ -2,6 +2,7 @@ package dev.fleetcast.engine.run;
 
 import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.calendar.Times;
+import dev.fleetcast.engine.config.HierarchyConfig.Method;
 import dev.fleetcast.engine.config.ModelCatalog;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.draft.Provenance;
@@ -113,28 +114,51 @@ final class RunRecords {
     for (Map.Entry<String, ModelTally> entry : tally.leaderboard(metric)) {
       Scores model = entry.getValue().scores();
       Set<String> covariates = entry.getValue().covariates().keySet();
-      records
-          .row()
-          .set("run_id", manifest.runId())
-          .set("created_at", manifest.createdAt())
+      Method method =
+          manifest.config().hierarchy().methodOf(entry.getKey(), manifest.config().baseModels());
+      String base = method == null ? entry.getKey() : method.baseOf(entry.getKey());
+      scored(records, manifest, entry.getKey(), model)
           .set("model_rank", ++rank)
-          .set("model_type", entry.getKey())
           .set("decision_metric", metric.column())
-          .set("score", model.decision().value())
-          .set("n_scored", model.series())
           .set("n_undefined", model.undefinedDecision(metric))
           .set("n_fallbacks", entry.getValue().fallbacks())
-          .set("pooled_wape", model.wape().value())
-          .set("mean_mase_seasonal", model.seasonalMase().value())
-          .set("mean_coverage", model.coverage().value())
-          .set("gain_over_naive", model.gain(metric))
-          .set("base_model", ModelCatalog.baseOf(entry.getKey()))
-          .set("training_mode", manifest.config().isGlobal(entry.getKey()) ? "global" : "local")
+          .set("base_model", ModelCatalog.baseOf(base))
+          .set("reconciliation", method == null ? null : Json.name(method))
+          .set("training_mode", manifest.config().isGlobal(base) ? "global" : "local")
           .set(
               "covariates_used",
               covariates.isEmpty() ? null : Json.MAPPER.writeValueAsString(covariates));
     }
     return records;
+  }
+
+  static Records levelScores(Manifest manifest, Tally tally) {
+    Records records = new Records(Table.RUN_LEVEL_SCORES);
+    List<String> levels = List.copyOf(tally.levels().keySet());
+    tally
+        .levels()
+        .forEach(
+            (level, models) ->
+                models.forEach(
+                    (model, scores) ->
+                        scored(records, manifest, model, scores)
+                            .set("level_index", levels.indexOf(level))
+                            .set("hierarchy_level", level)));
+    return records;
+  }
+
+  private static Records scored(Records records, Manifest manifest, String name, Scores model) {
+    return records
+        .row()
+        .set("run_id", manifest.runId())
+        .set("created_at", manifest.createdAt())
+        .set("model_type", name)
+        .set("score", model.decision().value())
+        .set("n_scored", model.series())
+        .set("pooled_wape", model.wape().value())
+        .set("mean_mase_seasonal", model.seasonalMase().value())
+        .set("mean_coverage", model.coverage().value())
+        .set("gain_over_naive", model.gain(manifest.config().backtest().decisionMetric()));
   }
 
   private static double seconds(long micros) {

@@ -64,7 +64,7 @@ public final class CovariateSurvey {
 
   /** Whether the scan must group the rows by this column, for {@link #addLevel}. */
   public boolean needsGroups() {
-    return text && column.role() != Role.STATIC;
+    return text && !column.role().isStatic();
   }
 
   /** One of a category's values, and whether any row that has it also has a target. */
@@ -148,14 +148,16 @@ public final class CovariateSurvey {
     if (firstChange != null) {
       throw new InputException(
           Text.format(
-              "Column %s is in features.static_covariates, but changes within %s: %s has both %s and"
-                  + " %s. Correct those rows, or list it in features.future_covariates if it is"
-                  + " known ahead, else in features.past_covariates.",
+              "Column %s is in %s, but changes within %s: %s has both %s and %s. Correct those rows, or %s.",
               Text.quote(column.name()),
+              column.role().key(),
               Text.count(changingSeries, "series"),
               Text.quote(firstChange.id),
               firstChange.least,
-              firstChange.most));
+              firstChange.most,
+              column.role() == Role.GROUP
+                  ? "give each part an id of its own"
+                  : "list it in features.future_covariates if it is known ahead, else in features.past_covariates"));
     }
     List<String> sorted = levels.stream().sorted(IdRange.ORDER).toList();
     if (!column.categorical()) {

@@ -38,6 +38,8 @@ public record Projection(
     CENSORED("features.censored_col"),
     FLOOR("output.floor_col"),
     CAP("output.cap_col"),
+    /** A category that only groups series. */
+    GROUP("hierarchy.levels"),
     FUTURE("features.future_covariates"),
     PAST("features.past_covariates"),
     STATIC("features.static_covariates");
@@ -59,7 +61,12 @@ public record Projection(
 
     /** Whether it is a number, a flag or a category. */
     public boolean isCovariate() {
-      return this == FUTURE || this == PAST || this == STATIC;
+      return this == FUTURE || this == PAST || isStatic();
+    }
+
+    /** Whether a series has just one value of it. */
+    public boolean isStatic() {
+      return this == STATIC || this == GROUP;
     }
 
     /** Whether it is known only once it has happened, so that {@code data.as_of} hides it. */
@@ -82,8 +89,11 @@ public record Projection(
     public InputException missingFrom(String source, Collection<String> present) {
       return new InputException(
           Text.format(
-              "%s has no column %s. Its columns are %s. Name the right one with --set %s=NAME.",
-              source, Text.quote(name), Text.quoteAll(present), role.key));
+              "%s has no column %s. Its columns are %s. Name the right one %s.",
+              source,
+              Text.quote(name),
+              Text.quoteAll(present),
+              role == Role.GROUP ? "in " + role.key : "with --set " + role.key + "=NAME"));
     }
   }
 
@@ -106,13 +116,20 @@ public record Projection(
     if (config.output().capCol() != null) {
       values.add(new Column(config.output().capCol(), Role.CAP));
     }
+    for (String name : config.hierarchy().columns()) {
+      if (features.staticCovariates().stream().noneMatch(name::equalsIgnoreCase)) {
+        values.add(new Column(name, Role.GROUP, true));
+      }
+    }
     for (String name : features.covariates()) {
       Role role =
           features.futureCovariates().contains(name)
               ? Role.FUTURE
               : features.pastCovariates().contains(name) ? Role.PAST : Role.STATIC;
       boolean categorical =
-          features.categoricalCovariates().contains(name) || name.equalsIgnoreCase(data.tsIdCol());
+          features.categoricalCovariates().contains(name)
+              || name.equalsIgnoreCase(data.tsIdCol())
+              || config.hierarchy().groupsBy(name);
       values.add(new Column(name, role, categorical));
     }
     return new Projection(

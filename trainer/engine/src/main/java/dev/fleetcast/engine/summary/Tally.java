@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.grid.Gridded;
 import dev.fleetcast.engine.metrics.Metric;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.TreeMap;
 public final class Tally {
   @JsonProperty private long forecast;
   @JsonProperty private long inactive;
+  @JsonProperty private long aggregates;
   @JsonProperty private long coldStarts;
   @JsonProperty private long absentDates;
   @JsonProperty private long emptyTargets;
@@ -21,6 +23,8 @@ public final class Tally {
   @JsonProperty private long repeatedRows;
   @JsonProperty private Map<String, Failures> failures = new TreeMap<>();
   @JsonProperty private Map<String, ModelTally> models = new LinkedHashMap<>();
+  @JsonProperty private Map<String, Map<String, Scores>> levels = new LinkedHashMap<>();
+  @JsonProperty private List<String> notes = new ArrayList<>();
 
   public void addForecast(Gridded.Repairs repairs) {
     forecast++;
@@ -38,6 +42,19 @@ public final class Tally {
     coldStarts++;
   }
 
+  /** Counts a sum of series that got a forecast. */
+  public void addAggregate() {
+    aggregates++;
+  }
+
+  public void addLevel(String level, String model, Scores scores) {
+    levels.computeIfAbsent(level, name -> new LinkedHashMap<>()).merge(model, scores, Scores::plus);
+  }
+
+  public void addNote(String sentence) {
+    notes.add(sentence);
+  }
+
   public void addInactive() {
     inactive++;
   }
@@ -50,6 +67,10 @@ public final class Tally {
   public void add(Tally later) {
     forecast += later.forecast;
     inactive += later.inactive;
+    aggregates += later.aggregates;
+    notes.addAll(later.notes);
+    later.levels.forEach(
+        (level, scores) -> scores.forEach((model, more) -> addLevel(level, model, more)));
     coldStarts += later.coldStarts;
     absentDates += later.absentDates;
     emptyTargets += later.emptyTargets;
@@ -62,6 +83,20 @@ public final class Tally {
   /** The series that got a forecast. */
   public long forecast() {
     return forecast;
+  }
+
+  public long aggregates() {
+    return aggregates;
+  }
+
+  /** A hierarchy's scores by level, from the total down, and then by model. */
+  public Map<String, Map<String, Scores>> levels() {
+    return levels;
+  }
+
+  /** Sentences for the run's summary. */
+  public List<String> notes() {
+    return notes;
   }
 
   public long inactive() {

@@ -36,20 +36,21 @@ SELECT
 FROM runs
 
 -- view v_forecast
--- One forecast a series, from each run name's newest snapshot.
+-- One forecast a series, from each run name's newest snapshot. In a hierarchy, they add up.
 WITH chosen AS (
-  SELECT r.run_name, m.run_id, m.ts_id, m.model_type, m.fallback_model
+  SELECT r.run_name, m.run_id, m.ts_id, m.model_type, m.fallback_model, m.hierarchy_level
   FROM ${v_published_runs} AS r
   JOIN ${forecast_metadata} AS m ON m.run_id = r.run_id
   JOIN ${run_leaderboard} AS l ON l.run_id = m.run_id AND l.model_type = m.model_type
   WHERE r.is_current AND m.cell_status = 'ok' AND m.fold_id IS NULL
   QUALIFY ROW_NUMBER() OVER (
     PARTITION BY m.run_id, m.ts_id
-    ORDER BY COALESCE(m.model_type = r.output_model, FALSE) DESC, l.model_rank) = 1
+    ORDER BY COALESCE(m.model_type = r.output_model, FALSE) DESC, l.reconciliation IS NULL,
+      l.model_rank) = 1
 )
 SELECT
   c.run_name, p.run_id, p.ts_id, p.model_type, p.forecast_date, p.forecast_time,
-  p.yhat, p.yhat_lower, p.yhat_upper, c.fallback_model, p.created_at
+  p.yhat, p.yhat_lower, p.yhat_upper, c.fallback_model, p.created_at, c.hierarchy_level
 FROM ${forecast_predictions} AS p
 JOIN chosen AS c ON c.run_id = p.run_id AND c.ts_id = p.ts_id AND c.model_type = p.model_type
 
@@ -172,3 +173,12 @@ JOIN ${v_published_runs} AS r ON r.run_id = p.run_id
 JOIN actuals AS a
   ON a.run_name = r.run_name AND a.ts_id = p.ts_id AND a.forecast_time = p.forecast_time
 GROUP BY r.run_name, p.run_id, p.model_type
+
+-- view v_hierarchy_leaderboard
+SELECT
+  s.run_id, s.level_index, s.hierarchy_level, s.model_type, l.base_model, l.reconciliation,
+  l.model_rank, l.decision_metric, s.score, s.n_scored, s.pooled_wape, s.mean_mase_seasonal,
+  s.mean_coverage, s.gain_over_naive
+FROM ${run_level_scores} AS s
+JOIN ${v_published_runs} AS r ON r.run_id = s.run_id
+JOIN ${run_leaderboard} AS l ON l.run_id = s.run_id AND l.model_type = s.model_type
