@@ -35,7 +35,10 @@ public enum Call {
   PROJECT_PERMISSIONS,
   SERVICE_ACCOUNT_PERMISSIONS,
   /** A repository, tag or version. */
-  IMAGE_GET;
+  IMAGE_GET,
+  VERTEX_DATASET_CREATE,
+  TRAINING_PIPELINE_CREATE,
+  BATCH_PREDICTION_CREATE;
 
   String api() {
     String service =

@@ -1,5 +1,6 @@
 package dev.fleetcast.engine.config;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.github.victools.jsonschema.generator.CustomDefinition;
 import com.github.victools.jsonschema.generator.FieldScope;
 import com.github.victools.jsonschema.generator.Option;
@@ -94,14 +95,18 @@ public final class ConfigSchema {
         .withCustomDefinitionProvider((type, context) -> enumeration(type.getErasedType()));
     builder
         .forFields()
-        .withPropertyNameOverrideResolver(
-            field ->
-                PropertyNamingStrategies.SNAKE_CASE.nameForField(
-                    null, null, field.getDeclaredName()))
+        .withPropertyNameOverrideResolver(ConfigSchema::key)
         .withDescriptionResolver(ConfigSchema::description)
         .withNullableCheck(
             field -> field.getRawMember().getAnnotatedType().isAnnotationPresent(Nullable.class));
     return new SchemaGenerator(builder.build());
+  }
+
+  private static String key(FieldScope field) {
+    JsonProperty named = field.getAnnotation(JsonProperty.class);
+    return named != null
+        ? named.value()
+        : PropertyNamingStrategies.SNAKE_CASE.nameForField(null, null, field.getDeclaredName());
   }
 
   private static @Nullable String description(FieldScope field) {

@@ -1,24 +1,14 @@
 package dev.fleetcast.doubles.vertex;
 
-import com.google.cloud.aiplatform.v1.CancelCustomJobRequest;
-import com.google.cloud.aiplatform.v1.CancelPipelineJobRequest;
+import com.google.cloud.aiplatform.v1.CreateBatchPredictionJobRequest;
 import com.google.cloud.aiplatform.v1.CreateCustomJobRequest;
+import com.google.cloud.aiplatform.v1.CreateDatasetOperationMetadata;
+import com.google.cloud.aiplatform.v1.CreateDatasetRequest;
 import com.google.cloud.aiplatform.v1.CreatePipelineJobRequest;
 import com.google.cloud.aiplatform.v1.CreateScheduleRequest;
+import com.google.cloud.aiplatform.v1.CreateTrainingPipelineRequest;
 import com.google.cloud.aiplatform.v1.CustomJob;
-import com.google.cloud.aiplatform.v1.DeleteCustomJobRequest;
 import com.google.cloud.aiplatform.v1.DeleteOperationMetadata;
-import com.google.cloud.aiplatform.v1.DeletePipelineJobRequest;
-import com.google.cloud.aiplatform.v1.DeleteScheduleRequest;
-import com.google.cloud.aiplatform.v1.GetCustomJobRequest;
-import com.google.cloud.aiplatform.v1.GetPipelineJobRequest;
-import com.google.cloud.aiplatform.v1.GetScheduleRequest;
-import com.google.cloud.aiplatform.v1.ListCustomJobsRequest;
-import com.google.cloud.aiplatform.v1.ListCustomJobsResponse;
-import com.google.cloud.aiplatform.v1.ListPipelineJobsRequest;
-import com.google.cloud.aiplatform.v1.ListPipelineJobsResponse;
-import com.google.cloud.aiplatform.v1.ListSchedulesRequest;
-import com.google.cloud.aiplatform.v1.ListSchedulesResponse;
 import com.google.cloud.aiplatform.v1.PauseScheduleRequest;
 import com.google.cloud.aiplatform.v1.PipelineJob;
 import com.google.cloud.aiplatform.v1.ResumeScheduleRequest;
@@ -27,12 +17,14 @@ import com.google.longrunning.GetOperationRequest;
 import com.google.longrunning.Operation;
 import com.google.protobuf.Any;
 import com.google.protobuf.Empty;
+import com.google.protobuf.Message;
 import dev.fleetcast.doubles.Call;
 import dev.fleetcast.doubles.Environment;
 import io.grpc.ServerServiceDefinition;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
-/** The gRPC methods of JobService, PipelineService, ScheduleService and Operations. */
+/** The gRPC methods of each service. */
 final class GrpcApi {
   private static final String V1 = "google.cloud.aiplatform.v1.";
 
@@ -43,7 +35,7 @@ final class GrpcApi {
     this.environment = environment;
   }
 
-  ServerServiceDefinition jobService(CustomJobs jobs) {
+  ServerServiceDefinition jobService(CustomJobs jobs, AutoMl autoMl) {
     return new GrpcService(V1 + "JobService", environment)
         .answer(
             "CreateCustomJob",
@@ -51,37 +43,21 @@ final class GrpcApi {
             Call.CUSTOM_JOB_CREATE,
             "customJobs.create",
             request -> jobs.create(request.getParent(), request.getCustomJob()))
+        .reads("CustomJob", jobs.stored)
+        .cancels("CustomJob", jobs::cancel)
+        .deletes("CustomJob", deletion(name -> jobs.stored.delete(name, CustomJob::hasEndTime)))
         .answer(
-            "GetCustomJob",
-            GetCustomJobRequest.getDefaultInstance(),
-            Call.VERTEX_GET,
-            "customJobs.get",
-            request -> jobs.stored.get(request.getName()))
-        .answer(
-            "ListCustomJobs",
-            ListCustomJobsRequest.getDefaultInstance(),
-            Call.VERTEX_GET,
-            "customJobs.list",
-            request -> {
-              var page = jobs.stored.list(request);
-              return ListCustomJobsResponse.newBuilder()
-                  .addAllCustomJobs(page.items())
-                  .setNextPageToken(page.nextToken())
-                  .build();
-            })
-        .obey(
-            "CancelCustomJob",
-            CancelCustomJobRequest.getDefaultInstance(),
-            "customJobs.cancel",
-            request -> jobs.cancel(request.getName()))
-        .answer(
-            "DeleteCustomJob",
-            DeleteCustomJobRequest.getDefaultInstance(),
-            Call.VERTEX_UPDATE,
-            "customJobs.delete",
+            "CreateBatchPredictionJob",
+            CreateBatchPredictionJobRequest.getDefaultInstance(),
+            Call.BATCH_PREDICTION_CREATE,
+            "batchPredictionJobs.create",
             request ->
-                deletion(
-                    request.getName(), name -> jobs.stored.delete(name, CustomJob::hasEndTime)))
+                new BatchPredictions(autoMl)
+                    .create(request.getParent(), request.getBatchPredictionJob()))
+        .reads("BatchPredictionJob", autoMl.predictions.stored)
+        .cancels("BatchPredictionJob", autoMl.predictions::cancel)
+        .reads("HyperparameterTuningJob", autoMl.tunings.stored)
+        .cancels("HyperparameterTuningJob", autoMl.tunings::cancel)
         .build();
   }
 
@@ -93,37 +69,46 @@ final class GrpcApi {
             Call.PIPELINE_JOB_CREATE,
             "pipelineJobs.create",
             jobs::create)
+        .reads(
+            "PipelineJob",
+            jobs.stored,
+            job -> job.toBuilder().clearJobDetail().clearPipelineSpec().build())
+        .cancels("PipelineJob", jobs::cancel)
+        .deletes("PipelineJob", deletion(name -> jobs.stored.delete(name, PipelineJob::hasEndTime)))
         .answer(
-            "GetPipelineJob",
-            GetPipelineJobRequest.getDefaultInstance(),
-            Call.VERTEX_GET,
-            "pipelineJobs.get",
-            request -> jobs.stored.get(request.getName()))
-        .answer(
-            "ListPipelineJobs",
-            ListPipelineJobsRequest.getDefaultInstance(),
-            Call.VERTEX_GET,
-            "pipelineJobs.list",
-            request -> {
-              var page = jobs.stored.list(request);
-              return ListPipelineJobsResponse.newBuilder()
-                  .addAllPipelineJobs(page.items())
-                  .setNextPageToken(page.nextToken())
-                  .build();
-            })
-        .obey(
-            "CancelPipelineJob",
-            CancelPipelineJobRequest.getDefaultInstance(),
-            "pipelineJobs.cancel",
-            request -> jobs.cancel(request.getName()))
-        .answer(
-            "DeletePipelineJob",
-            DeletePipelineJobRequest.getDefaultInstance(),
-            Call.VERTEX_UPDATE,
-            "pipelineJobs.delete",
+            "CreateTrainingPipeline",
+            CreateTrainingPipelineRequest.getDefaultInstance(),
+            Call.TRAINING_PIPELINE_CREATE,
+            "trainingPipelines.create",
             request ->
-                deletion(
-                    request.getName(), name -> jobs.stored.delete(name, PipelineJob::hasEndTime)))
+                new ManagedTraining(jobs.autoMl)
+                    .create(request.getParent(), request.getTrainingPipeline()))
+        .reads("TrainingPipeline", jobs.autoMl.trainings.stored)
+        .cancels("TrainingPipeline", jobs.autoMl.trainings::cancel)
+        .build();
+  }
+
+  ServerServiceDefinition datasetService(AutoMl autoMl) {
+    return new GrpcService(V1 + "DatasetService", environment)
+        .answer(
+            "CreateDataset",
+            CreateDatasetRequest.getDefaultInstance(),
+            Call.VERTEX_DATASET_CREATE,
+            "datasets.create",
+            request ->
+                operation(
+                    request.getParent(),
+                    CreateDatasetOperationMetadata.getDefaultInstance(),
+                    new ManagedTraining(autoMl).create(request.getParent(), request.getDataset())))
+        .reads("Dataset", autoMl.datasets)
+        .deletes("Dataset", deletion(name -> autoMl.datasets.delete(name, any -> true)))
+        .build();
+  }
+
+  ServerServiceDefinition modelService(AutoMl autoMl) {
+    return new GrpcService(V1 + "ModelService", environment)
+        .reads("Model", autoMl.models)
+        .deletes("Model", deletion(name -> autoMl.models.delete(name, any -> true)))
         .build();
   }
 
@@ -135,24 +120,7 @@ final class GrpcApi {
             Call.SCHEDULE_CREATE,
             "schedules.create",
             request -> schedules.create(request.getParent(), request.getSchedule()))
-        .answer(
-            "GetSchedule",
-            GetScheduleRequest.getDefaultInstance(),
-            Call.VERTEX_GET,
-            "schedules.get",
-            request -> schedules.stored.get(request.getName()))
-        .answer(
-            "ListSchedules",
-            ListSchedulesRequest.getDefaultInstance(),
-            Call.VERTEX_GET,
-            "schedules.list",
-            request -> {
-              var page = schedules.stored.list(request);
-              return ListSchedulesResponse.newBuilder()
-                  .addAllSchedules(page.items())
-                  .setNextPageToken(page.nextToken())
-                  .build();
-            })
+        .reads("Schedule", schedules.stored)
         .answer(
             "UpdateSchedule",
             UpdateScheduleRequest.getDefaultInstance(),
@@ -169,12 +137,7 @@ final class GrpcApi {
             ResumeScheduleRequest.getDefaultInstance(),
             "schedules.update",
             request -> schedules.resume(request.getName(), request.getCatchUp()))
-        .answer(
-            "DeleteSchedule",
-            DeleteScheduleRequest.getDefaultInstance(),
-            Call.VERTEX_UPDATE,
-            "schedules.delete",
-            request -> deletion(request.getName(), schedules::delete))
+        .deletes("Schedule", deletion(schedules::delete))
         .build();
   }
 
@@ -189,16 +152,22 @@ final class GrpcApi {
         .build();
   }
 
-  /** The operation is first reported unfinished, so that a client has to ask again. */
-  private Operation deletion(String name, Consumer<String> delete) {
-    delete.accept(name);
+  private Function<String, Message> deletion(Consumer<String> delete) {
+    return name -> {
+      delete.accept(name);
+      return operation(
+          name, DeleteOperationMetadata.getDefaultInstance(), Empty.getDefaultInstance());
+    };
+  }
+
+  /** It is first reported unfinished, so that a client has to ask again. */
+  private Operation operation(String resource, Message metadata, Message result) {
     Operation begun =
         Operation.newBuilder()
-            .setName(operations.name(Location.of(name).name(), Resources.newId()))
-            .setMetadata(Any.pack(DeleteOperationMetadata.getDefaultInstance()))
+            .setName(operations.name(Location.of(resource).name(), Resources.newId()))
+            .setMetadata(Any.pack(metadata))
             .build();
-    operations.add(
-        begun.toBuilder().setDone(true).setResponse(Any.pack(Empty.getDefaultInstance())).build());
+    operations.add(begun.toBuilder().setDone(true).setResponse(Any.pack(result)).build());
     return begun;
   }
 }

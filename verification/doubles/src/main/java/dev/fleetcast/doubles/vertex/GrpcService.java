@@ -2,6 +2,7 @@ package dev.fleetcast.doubles.vertex;
 
 import com.google.cloud.aiplatform.v1.UpdateScheduleRequest;
 import com.google.protobuf.Empty;
+import com.google.protobuf.Internal;
 import com.google.protobuf.Message;
 import dev.fleetcast.doubles.Call;
 import dev.fleetcast.doubles.Environment;
@@ -15,8 +16,10 @@ import io.grpc.protobuf.ProtoUtils;
 import io.grpc.protobuf.StatusProto;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
+import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** One gRPC service, whose methods meet faults and denials before they do their work. */
 final class GrpcService {
@@ -69,6 +72,69 @@ final class GrpcService {
           handler.accept(request);
           return Empty.getDefaultInstance();
         });
+  }
+
+  /** Get and List for a resource such as {@code CustomJob}. */
+  <T extends Message> GrpcService reads(String noun, Resources<T> stored) {
+    return reads(noun, stored, UnaryOperator.identity());
+  }
+
+  /** The same, where a listing shows less of each. */
+  <T extends Message> GrpcService reads(String noun, Resources<T> stored, UnaryOperator<T> listed) {
+    return answer(
+            "Get" + noun,
+            type("Get" + noun + "Request"),
+            Call.VERTEX_GET,
+            collection(noun) + ".get",
+            request -> stored.get(Protos.text(request, "name")))
+        .answer(
+            "List" + noun + "s",
+            type("List" + noun + "sRequest"),
+            Call.VERTEX_GET,
+            collection(noun) + ".list",
+            request -> {
+              var page = stored.list(request);
+              Message.Builder reply = type("List" + noun + "sResponse").toBuilder();
+              var fields = reply.getDescriptorForType();
+              page.items()
+                  .forEach(
+                      item ->
+                          reply.addRepeatedField(fields.findFieldByNumber(1), listed.apply(item)));
+              return reply
+                  .setField(fields.findFieldByName("next_page_token"), page.nextToken())
+                  .build();
+            });
+  }
+
+  GrpcService cancels(String noun, Consumer<String> cancel) {
+    return obey(
+        "Cancel" + noun,
+        type("Cancel" + noun + "Request"),
+        collection(noun) + ".cancel",
+        request -> cancel.accept(Protos.text(request, "name")));
+  }
+
+  /** The handler takes the resource's name, and returns the operation. */
+  GrpcService deletes(String noun, Function<String, Message> delete) {
+    return answer(
+        "Delete" + noun,
+        type("Delete" + noun + "Request"),
+        Call.VERTEX_UPDATE,
+        collection(noun) + ".delete",
+        request -> delete.apply(Protos.text(request, "name")));
+  }
+
+  private static String collection(String noun) {
+    return noun.substring(0, 1).toLowerCase(Locale.ROOT) + noun.substring(1) + "s";
+  }
+
+  private static Message type(String name) {
+    try {
+      return Internal.getDefaultInstance(
+          Class.forName("com.google.cloud.aiplatform.v1." + name).asSubclass(Message.class));
+    } catch (ClassNotFoundException e) {
+      throw new IllegalArgumentException(name, e);
+    }
   }
 
   ServerServiceDefinition build() {

@@ -2,12 +2,11 @@ package dev.fleetcast.doubles.vertex;
 
 import static dev.fleetcast.doubles.vertex.Refusal.require;
 
-import com.google.cloud.aiplatform.v1.CustomJob;
 import com.google.cloud.aiplatform.v1.PipelineJob;
 import com.google.protobuf.Message;
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.util.Timestamps;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -92,11 +91,13 @@ final class ListFilter {
 
   private static Optional<String> valueOf(Message resource, String field) {
     if (field.startsWith("labels.")) {
-      Map<String, String> labels =
-          resource instanceof PipelineJob job
-              ? job.getLabelsMap()
-              : ((CustomJob) resource).getLabelsMap();
-      return Optional.ofNullable(labels.get(field.substring("labels.".length())));
+      String key = field.substring("labels.".length());
+      return ((List<?>) Protos.field(resource, "labels"))
+          .stream()
+              .map(Message.class::cast)
+              .filter(label -> Protos.text(label, "key").equals(key))
+              .map(label -> Protos.text(label, "value"))
+              .findAny();
     }
     String value =
         switch (field) {

@@ -1,13 +1,12 @@
 package dev.fleetcast.doubles.vertex;
 
 import static dev.fleetcast.doubles.vertex.Refusal.require;
-import static java.util.Objects.requireNonNull;
 
 import com.google.cloud.aiplatform.v1.CreatePipelineJobRequest;
 import com.google.cloud.aiplatform.v1.PipelineJob;
 import com.google.cloud.aiplatform.v1.PipelineState;
 import com.google.protobuf.Timestamp;
-import java.time.InstantSource;
+import dev.fleetcast.doubles.CloudDouble;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,8 +30,10 @@ final class PipelineJobs {
 
   private final Map<String, PipelineRun> runs = new ConcurrentHashMap<>();
   private final PipelineRun.Services services;
+  final AutoMl autoMl;
 
-  PipelineJobs(CustomJobs customJobs, GcsMount mount, InstantSource clock, Executor threads) {
+  PipelineJobs(CloudDouble cloud, CustomJobs customJobs, GcsMount mount, Executor threads) {
+    autoMl = new AutoMl(cloud, stored, threads);
     services =
         new PipelineRun.Services(
             stored,
@@ -40,12 +41,14 @@ final class PipelineJobs {
             mount,
             new ConcurrentHashMap<>(),
             new CopyOnWriteArrayList<>(),
-            clock,
+            cloud.clock(),
             threads);
   }
 
   PipelineJob create(CreatePipelineJobRequest request) {
-    return create(request, "", () -> {});
+    return Workflows.isWorkflow(request.getPipelineJob())
+        ? new Workflows(autoMl).create(request)
+        : create(request, "", () -> {});
   }
 
   synchronized PipelineJob create(
@@ -86,7 +89,12 @@ final class PipelineJobs {
 
   /** Stops the tasks' own containers. Jobs that a task has launched are that task's to cancel. */
   synchronized void cancel(String name) {
-    requireNonNull(runs.get(stored.get(name).getName())).cancel();
+    PipelineRun run = runs.get(stored.get(name).getName());
+    if (run == null) {
+      autoMl.workflows.cancel(name);
+    } else {
+      run.cancel();
+    }
   }
 
   List<Notification> notifications() {

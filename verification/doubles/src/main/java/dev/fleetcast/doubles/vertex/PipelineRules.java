@@ -24,6 +24,12 @@ final class PipelineRules {
 
   /** Returns the job's definition, once all is found in order. */
   static Kfp.Pipeline check(PipelineJob job, Location location) {
+    checkSettings(job, location);
+    return checkDefinition(job, location);
+  }
+
+  /** All but the definition. */
+  static void checkSettings(PipelineJob job, Location location) {
     Protos.checkFields(job);
     JobRules.checkDisplayName(job.getDisplayName());
     JobRules.checkLabels(job.getLabelsMap());
@@ -31,6 +37,9 @@ final class PipelineRules {
         job.getServiceAccount(), job.getNetwork(), job.getEncryptionSpec(), location);
     JobRules.checkFolder(job.getRuntimeConfig().getGcsOutputDirectory());
     require(job.hasPipelineSpec(), "The double needs a pipeline_spec; it fetches no template.");
+  }
+
+  private static Kfp.Pipeline checkDefinition(PipelineJob job, Location location) {
     Kfp.Pipeline pipeline =
         Protos.parse(Protos.json(job.getPipelineSpec()), Kfp.Pipeline.newBuilder()).build();
     require(pipeline.getSchemaVersion().equals("2.1.0"), "The schemaVersion must be 2.1.0.");

@@ -19,8 +19,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
 
 /**
- * Vertex AI's custom jobs, pipelines and schedules on loopback, with each container run as a local
- * process. It shares the clock, faults and denials of a {@link CloudDouble}. Thread-safe.
+ * Vertex AI's custom jobs, pipelines, schedules and AutoML on loopback, with each container run as
+ * a local process. It shares the clock, faults and denials of a {@link CloudDouble}. Thread-safe.
  */
 public final class VertexDouble implements AutoCloseable {
   private static final Duration CLOSING_LIMIT = Duration.ofSeconds(30);
@@ -34,19 +34,22 @@ public final class VertexDouble implements AutoCloseable {
   private final Server grpc;
   private final HttpService rest;
 
-  private VertexDouble(Environment environment, Path folder) throws IOException {
+  private VertexDouble(CloudDouble cloud, Path folder) throws IOException {
+    Environment environment = cloud.environment();
     mount = new GcsMount(Files.createDirectories(folder.resolve("gcs")));
     containers = new Containers(folder);
     customJobs = new CustomJobs(containers, environment.clock(), threads);
-    pipelineJobs = new PipelineJobs(customJobs, mount, environment.clock(), threads);
+    pipelineJobs = new PipelineJobs(cloud, customJobs, mount, threads);
     schedules = new Schedules(pipelineJobs, environment.clock());
     var api = new GrpcApi(environment);
     grpc =
         NettyServerBuilder.forAddress(HttpService.freeLoopbackPort())
             .executor(threads)
-            .addService(api.jobService(customJobs))
+            .addService(api.jobService(customJobs, autoMl()))
             .addService(api.pipelineService(pipelineJobs))
             .addService(api.scheduleService(schedules))
+            .addService(api.datasetService(autoMl()))
+            .addService(api.modelService(autoMl()))
             .addService(api.operationsService())
             .build()
             .start();
@@ -57,7 +60,7 @@ public final class VertexDouble implements AutoCloseable {
   /** The folder takes the containers' working folders and logs, and the stand-in for /gcs. */
   public static VertexDouble start(CloudDouble cloud, Path folder) {
     try {
-      return new VertexDouble(cloud.environment(), folder.toAbsolutePath());
+      return new VertexDouble(cloud, folder.toAbsolutePath());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -75,6 +78,10 @@ public final class VertexDouble implements AutoCloseable {
 
   public Containers containers() {
     return containers;
+  }
+
+  public AutoMl autoMl() {
+    return pipelineJobs.autoMl;
   }
 
   public GcsMount gcsMount() {
@@ -129,6 +136,7 @@ public final class VertexDouble implements AutoCloseable {
     grpc.shutdownNow();
     rest.close();
     schedules.dropQueued();
+    autoMl().release();
     containers.close();
     customJobs().forEach(job -> awaitCustomJob(job.getName(), CLOSING_LIMIT));
     pipelineJobs().forEach(job -> awaitPipelineJob(job.getName(), CLOSING_LIMIT));
