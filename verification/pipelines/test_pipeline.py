@@ -75,6 +75,7 @@ class PipelineTest(unittest.TestCase):
     maxDiff = None
     plain: ClassVar[Path]
     with_email: ClassVar[Path]
+    with_branches: ClassVar[Path]
 
     @classmethod
     def setUpClass(cls) -> None:
@@ -83,9 +84,11 @@ class PipelineTest(unittest.TestCase):
         cls.with_email = generate(
             folder / "email.json", "compute.workers=1", f"cloud.notify_emails={RECIPIENT}"
         )
+        models = 'models=["autoets", "vertex_tide", "vertex_tft@Long_1", "arima_plus"]'
+        cls.with_branches = generate(folder / "branches.json", models, "compute.automl_concurrency=1")
 
     def test_kfp_loads_it_with_described_inputs(self) -> None:
-        for path in (self.plain, self.with_email):
+        for path in (self.plain, self.with_email, self.with_branches):
             loaded = components.load_component_from_file(str(path))
             self.assertEqual(loaded.component_spec.inputs["horizon"].default, 28)
             inputs = loaded.pipeline_spec.root.input_definitions.parameters
@@ -94,6 +97,7 @@ class PipelineTest(unittest.TestCase):
     def test_parsing_is_strict_inside_the_deployment_spec_too(self) -> None:
         text = self.with_email.read_text()
         parse_strictly(json.loads(text))
+        parse_strictly(json.loads(self.with_branches.read_text()))
         for field in ("dependentTasks", "resourceCpuLimit"):
             with self.assertRaises(json_format.ParseError):
                 parse_strictly(json.loads(text.replace(field, "misspelt")))
@@ -111,7 +115,7 @@ class PipelineTest(unittest.TestCase):
 
     def test_googles_sdk_takes_it_with_parameters(self) -> None:
         values = {"horizon": 14, "overrides": ["backtest.n_folds=5"], "scheduled": True}
-        for path in (self.plain, self.with_email):
+        for path in (self.plain, self.with_email, self.with_branches):
             job = google_job(path, values)
             self.assertEqual(job["runtimeConfig"]["parameterValues"], values)
             self.assertEqual(job["runtimeConfig"]["gcsOutputDirectory"], reference.ROOT)

@@ -67,4 +67,29 @@ class ForecastPipelineTest {
     assertThat(spec("run_name=Weekly_Sales (EU)").at("/pipelineInfo/name").asString())
         .startsWith("fleetcast-weekly-sales-eu-");
   }
+
+  @Test
+  void givesEachCloudModelTasksOfItsOwnAndQueuesThoseOverTheQuota() {
+    JsonNode spec =
+        spec(
+            "models=[\"theta\", \"vertex_tide@a_b\", \"arima_plus\", \"vertex_tide@A-b\"]",
+            "compute.automl_concurrency=1");
+
+    JsonNode branches = spec.at("/components/comp-cloud-models/dag/tasks");
+    assertThat(branches.propertyNames())
+        .containsExactly("vertex-tide-a-b", "arima-plus", "vertex-tide-a-b-2");
+    assertThat(branches.findValues("dependentTasks"))
+        .map(JsonNode::toString)
+        .containsExactly("[\"vertex-tide-a-b\"]");
+    assertThat(branches.at("/vertex-tide-a-b-2/triggerPolicy/strategy").asString())
+        .isEqualTo("ALL_UPSTREAM_TASKS_COMPLETED");
+    assertThat(spec.at("/components/comp-arima-plus/dag/tasks").propertyNames())
+        .containsExactly(
+            "stage-arima-plus",
+            "train-arima-plus",
+            "batch-predict-arima-plus",
+            "collect-arima-plus");
+    assertThat(spec.at("/deploymentSpec/executors/exec-train-vertex-tide-a-b-2").toString())
+        .contains("--model=vertex_tide@A-b");
+  }
 }

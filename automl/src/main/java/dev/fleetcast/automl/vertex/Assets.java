@@ -1,10 +1,12 @@
 package dev.fleetcast.automl.vertex;
 
 import com.google.api.gax.longrunning.OperationFuture;
+import com.google.api.gax.longrunning.OperationSnapshot;
 import com.google.api.gax.longrunning.OperationTimedPollAlgorithm;
 import com.google.api.gax.retrying.RetrySettings;
 import com.google.api.gax.rpc.OperationCallSettings;
 import com.google.api.gax.rpc.StatusCode.Code;
+import com.google.api.gax.rpc.UnaryCallSettings;
 import com.google.cloud.aiplatform.v1.Dataset;
 import com.google.cloud.aiplatform.v1.DatasetServiceClient;
 import com.google.cloud.aiplatform.v1.DatasetServiceSettings;
@@ -21,8 +23,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
@@ -46,21 +48,21 @@ final class Assets implements AutoCloseable {
     parent = vertex.place().parent();
     var dataset = DatasetServiceSettings.newBuilder();
     var model = ModelServiceSettings.newBuilder();
-    Stream.of(
-            dataset.listDatasetsSettings(),
-            dataset.deleteDatasetSettings(),
-            model.listModelsSettings(),
-            model.deleteModelSettings())
-        .forEach(Vertex::repeat);
-    Vertex.sendOnce(dataset.createDatasetSettings());
-    poll(dataset.createDatasetOperationSettings());
-    poll(dataset.deleteDatasetOperationSettings());
-    poll(model.deleteModelOperationSettings());
+    Vertex.repeat(dataset.listDatasetsSettings());
+    Vertex.repeat(model.listModelsSettings());
+    configure(dataset.createDatasetOperationSettings(), Vertex::sendOnce);
+    configure(dataset.deleteDatasetOperationSettings(), Vertex::repeat);
+    configure(model.deleteModelOperationSettings(), Vertex::repeat);
     datasets = vertex.open(dataset, () -> DatasetServiceClient.create(dataset.build()));
     models = vertex.open(model, () -> ModelServiceClient.create(model.build()));
   }
 
-  private static void poll(OperationCallSettings.Builder<?, ?, ?> operation) {
+  private static <Q> void configure(
+      OperationCallSettings.Builder<Q, ?, ?> operation,
+      Consumer<UnaryCallSettings.Builder<?, ?>> sending) {
+    var first = UnaryCallSettings.<Q, OperationSnapshot>newUnaryCallSettingsBuilder();
+    sending.accept(first);
+    operation.setInitialCallSettings(first.build());
     operation.setPollingAlgorithm(OperationTimedPollAlgorithm.create(POLLS));
   }
 

@@ -47,7 +47,7 @@ record Leftovers(Training training) {
       List<VertexRun> jobs = training.jobs.all();
       List<VertexRun> cancelled = runs.cancelAll(jobs);
       cancelled.forEach(job -> training.run.progress().note("Cancelled the " + job.title()));
-      if (jobs.stream().allMatch(VertexRun::hasEnded)) {
+      if (cancelled.isEmpty() && jobs.stream().allMatch(VertexRun::hasEnded)) {
         return jobs;
       }
       if (polls.waited().compareTo(LONGEST_WAIT) > 0) {

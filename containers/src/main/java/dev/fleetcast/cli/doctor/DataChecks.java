@@ -122,7 +122,8 @@ final class DataChecks {
           fixes.loadTable(source));
     }
     SourceFacts facts = new BigQuerySource(clients, config).describe();
-    copyLocation = facts.copied() ? table.get().getLocation() : null;
+    boolean staged = facts.copied() || !config.cloudModels().isEmpty();
+    copyLocation = staged ? table.get().getLocation() : null;
     return Finding.ok(source + " is a " + facts.kind() + " with the config's columns.");
   }
 

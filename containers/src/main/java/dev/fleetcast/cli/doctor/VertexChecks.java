@@ -1,7 +1,9 @@
 package dev.fleetcast.cli.doctor;
 
+import dev.fleetcast.automl.Branches;
 import dev.fleetcast.bigquery.GoogleCloud;
 import dev.fleetcast.bigquery.Probes;
+import dev.fleetcast.engine.config.AutoMlSettings;
 import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.pipeline.Deployment;
 import dev.fleetcast.pipeline.vertex.Vertex;
@@ -24,18 +26,41 @@ record VertexChecks(
           .map(permission -> "aiplatform." + permission)
           .toList();
 
+  private static final List<String> AUTOML_PERMISSIONS =
+      Stream.of(
+              "batchPredictionJobs.create",
+              "batchPredictionJobs.cancel",
+              "customJobs.create",
+              "datasets.create",
+              "datasets.delete",
+              "hyperparameterTuningJobs.cancel",
+              "models.delete",
+              "pipelineJobs.create",
+              "trainingPipelines.create",
+              "trainingPipelines.cancel")
+          .map(permission -> "aiplatform." + permission)
+          .toList();
+
   void check() {
+    List<String> grant = List.of(fixes.grantOnProject("roles/aiplatform.user"));
+    checkCloudModels(grant);
     String image = config.cloud().image();
     if (image == null) {
       report.add("Vertex AI", Finding.skipped("cloud.image is not set."));
       return;
     }
-    List<String> grant = List.of(fixes.grantOnProject("roles/aiplatform.user"));
     if (report.check("job settings", this::settings)) {
       report.check("Vertex AI", List.of("vertex"), this::service, grant);
     }
     report.check(
-        "job permissions", List.of("resource_manager"), () -> permissions(grant.get(0)), grant);
+        "job permissions",
+        List.of("resource_manager"),
+        () ->
+            permissions(
+                JOB_PERMISSIONS,
+                "May start and cancel jobs, pipelines and schedules.",
+                grant.get(0)),
+        grant);
     ImageName.parse(image)
         .ifPresentOrElse(
             name ->
@@ -52,6 +77,26 @@ record VertexChecks(
     checkAccount();
   }
 
+  /** They need no image, since {@code run} can start them from anywhere. */
+  private void checkCloudModels(List<String> grant) {
+    if (config.cloudModels().isEmpty()) {
+      return;
+    }
+    report.check(
+        "cloud models",
+        () -> {
+          Branches.check(config);
+          return Finding.ok("Their options suit the services. prepare checks the data.");
+        });
+    if (config.cloudModels().values().stream().anyMatch(AutoMlSettings.class::isInstance)) {
+      report.check(
+          "AutoML access",
+          List.of("resource_manager"),
+          () -> permissions(AUTOML_PERMISSIONS, "May train, predict and clean up.", grant.get(0)),
+          grant);
+    }
+  }
+
   private Finding settings() {
     return Finding.ok("Jobs run in " + new Deployment(config, false).place().region() + ".");
   }
@@ -63,16 +108,10 @@ record VertexChecks(
     }
   }
 
-  private Finding permissions(String grant) {
+  private Finding permissions(List<String> needed, String ability, String grant) {
     return probes
-        .lackedOnProject(JOB_PERMISSIONS)
-        .map(
-            lacked ->
-                Finding.ofLacked(
-                    lacked,
-                    fixes.project,
-                    "May start and cancel jobs, pipelines and schedules.",
-                    grant))
+        .lackedOnProject(needed)
+        .map(lacked -> Finding.ofLacked(lacked, fixes.project, ability, grant))
         .orElseGet(
             () ->
                 Finding.failed(

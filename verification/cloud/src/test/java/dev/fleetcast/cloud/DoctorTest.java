@@ -232,4 +232,16 @@ class DoctorTest {
 
     assertThat(onlyFailure(doctor()).get(0)).contains("Check the network");
   }
+
+  @Test
+  void checksWhatCloudModelsNeed() {
+    services.createDataset("forecasts_staging", TestCloud.REGION);
+    assertThat(doctor("models=vertex_tide").out())
+        .contains("staging dataset", "AutoML access")
+        .doesNotContain("FAIL");
+
+    services.deny("aiplatform.models.delete", CloudDouble.PROJECT);
+    assertThat(onlyFailure(doctor("models=vertex_tide")).get(0))
+        .contains("AutoML access", "aiplatform.models.delete");
+  }
 }
