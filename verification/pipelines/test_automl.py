@@ -46,7 +46,11 @@ MODELS: dict[str, tuple[str, Any, dict[str, Any]]] = {
         aiplatform.TemporalFusionTransformerForecastingTrainingJob,
         {"holiday_regions": ["US"], "window_stride_length": 2},
     ),
-    "seq2seq": ("sequence_to_sequence", aiplatform.SequenceToSequencePlusForecastingTrainingJob, {}),
+    "seq2seq": (
+        "sequence_to_sequence",
+        aiplatform.SequenceToSequencePlusForecastingTrainingJob,
+        {},
+    ),
 }
 COLUMNS = {
     "target_column": "fc_target",

@@ -85,7 +85,9 @@ class PipelineTest(unittest.TestCase):
             folder / "email.json", "compute.workers=1", f"cloud.notify_emails={RECIPIENT}"
         )
         models = 'models=["autoets", "vertex_tide", "vertex_tft@Long_1", "arima_plus"]'
-        cls.with_branches = generate(folder / "branches.json", models, "compute.automl_concurrency=1")
+        cls.with_branches = generate(
+            folder / "branches.json", models, "compute.automl_concurrency=1"
+        )
 
     def test_kfp_loads_it_with_described_inputs(self) -> None:
         for path in (self.plain, self.with_email, self.with_branches):

@@ -44,6 +44,12 @@ public final class BranchThreads {
           try (threads) {
             models.forEach(model -> threads.submit(() -> take(model, steps)));
             Optional<RuntimeException> own = attempt(beside);
+            own.ifPresent(
+                failure ->
+                    work.progress()
+                        .note(
+                            "Waiting for the cloud models, though the rest failed. "
+                                + failure.getMessage()));
             models.forEach(unused -> threads.next().ifPresent(failures::add));
             afterAll.run();
             if (own.isPresent()) {
@@ -53,7 +59,8 @@ public final class BranchThreads {
             // The calls that stop the jobs would be interrupted too.
             Thread.interrupted();
             stop();
-            throw new RunException("The run was stopped.", cancellation);
+            throw new RunException(
+                "The run was stopped. " + work.manifest().resumeHint() + ".", cancellation);
           }
         },
         this::stop);

@@ -3,6 +3,7 @@ package dev.fleetcast.automl;
 import dev.fleetcast.bigquery.GoogleCloud;
 import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.RunException;
+import dev.fleetcast.engine.Workers;
 import dev.fleetcast.engine.branch.BranchLog;
 import dev.fleetcast.engine.branch.BranchLog.Event;
 import dev.fleetcast.engine.fleet.Heartbeat;
@@ -48,6 +49,10 @@ public final class CloudWork implements BranchCleanup.Remover {
     this.parent = parent;
     settings = manifest.config().cloudModels();
     log = new BranchLog(store, manifest.runId());
+  }
+
+  Progress progress() {
+    return progress;
   }
 
   Manifest manifest() {
@@ -117,8 +122,15 @@ public final class CloudWork implements BranchCleanup.Remover {
   void stopped(List<String> models) {
     if (!parentGoesOn()) {
       List<String> unfinished = models.stream().filter(model -> !isComplete(model)).toList();
-      unfinished.parallelStream().forEach(this::trySuspend);
-      unfinished.forEach(model -> noteFailure(model, "It was cancelled."));
+      // All at once: there may be only seconds left, and each waits for its jobs to end.
+      Workers.map(
+          models.size(),
+          unfinished,
+          model -> {
+            noteFailure(model, "It was cancelled.");
+            trySuspend(model);
+            return model;
+          });
     }
   }
 

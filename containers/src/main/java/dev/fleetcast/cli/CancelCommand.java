@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "cancel",
-    description = "Cancels a job, or a pipeline run and the job that it launched.")
+    description = "Cancels a job or a pipeline run, and the jobs that it launched.")
 final class CancelCommand extends CloudCommand {
   @Option(
       names = "--id",

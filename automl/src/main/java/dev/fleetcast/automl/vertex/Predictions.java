@@ -84,9 +84,8 @@ record Predictions(Training training) {
 
   /** A batch job keeps the machines that it starts with, so it gets one for each hour of work. */
   private int replicas(Cut cut, ComputeConfig compute) {
-    double points = (double) training.run.manifest().profile().series() * cut.steps();
-    return (int)
-        Math.min(
-            compute.automlPredictionReplicas(), Math.ceil(points / Prices.POINTS_PER_NODE_HOUR));
+    double hours =
+        Prices.predictionHours(training.settings, cut, training.run.manifest().profile().series());
+    return (int) Math.min(compute.automlPredictionReplicas(), Math.ceil(hours));
   }
 }

@@ -24,7 +24,8 @@ final class Prices {
   /** Assumed, not measured. */
   private static final double PREDICTION_START_HOURS = 0.5;
 
-  static final double POINTS_PER_NODE_HOUR = 100_000;
+  private static final double POINTS_PER_NODE_HOUR = 100_000;
+  private static final double EXPLAINED_POINTS_PER_NODE_HOUR = 1_000;
 
   private Prices() {}
 
@@ -32,12 +33,14 @@ final class Prices {
     Workload work = Workload.of(settings, config);
     int trainings = work.trained().size();
     double hours = trainings * settings.trainBudgetMilliNodeHours() / 1_000.0;
-    double points = (double) series * work.predicted().stream().mapToInt(Cut::steps).sum();
     if (settings.modeUnder(config.compute()) == AutoMlSettings.Mode.TRAINING_JOB) {
+      double points = (double) series * work.predicted().stream().mapToInt(Cut::steps).sum();
       return new Quote(trainings, hours, hours * MANAGED_HOUR + byThePoint(points), MANAGED);
     }
     double predicting =
-        work.predicted().size() * PREDICTION_START_HOURS + points / POINTS_PER_NODE_HOUR;
+        work.predicted().stream()
+            .mapToDouble(cut -> PREDICTION_START_HOURS + predictionHours(settings, cut, series))
+            .sum();
     return new Quote(
         trainings,
         hours + predicting,
@@ -45,6 +48,14 @@ final class Prices {
             + trainings * DATAFLOW
             + predicting * PREDICTION_HOUR,
         WORKFLOW);
+  }
+
+  /** The node hours of one prediction, once its machines have started. */
+  static double predictionHours(AutoMlSettings settings, Cut cut, long series) {
+    boolean explained = cut.isFuture() && settings.enableExplainability();
+    return (double) series
+        * cut.steps()
+        / (explained ? EXPLAINED_POINTS_PER_NODE_HOUR : POINTS_PER_NODE_HOUR);
   }
 
   private static double byThePoint(double points) {

@@ -6,7 +6,11 @@ import static dev.fleetcast.doubles.vertex.AutoMl.Work.TUNING;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.cloud.aiplatform.v1.PipelineServiceClient;
+import com.google.cloud.aiplatform.v1.PipelineServiceSettings;
+import com.google.cloud.aiplatform.v1.TrainingPipeline;
 import dev.fleetcast.doubles.Call;
+import dev.fleetcast.doubles.Clients;
 import dev.fleetcast.doubles.CloudDouble;
 import dev.fleetcast.doubles.Fault;
 import dev.fleetcast.doubles.Faults;
@@ -14,7 +18,9 @@ import dev.fleetcast.doubles.vertex.AutoMl;
 import dev.fleetcast.engine.Backoff;
 import dev.fleetcast.engine.branch.BranchParts;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -162,9 +168,7 @@ class AutoMlFaultsTest extends AutoMlFixture {
     // The fault tells when the query has arrived.
     faults.keepJobsRunning(Integer.MAX_VALUE).next(1, Call.JOB_INSERT, Fault.LOST_REPLY);
     Started branch = start("branch", KEY, MODEL, "--step=" + step);
-    while (faults.struck().size() == struck && !branch.outcome().isDone()) {
-      Backoff.sleep(20);
-    }
+    awaitTrue(() -> faults.struck().size() > struck, branch);
     assertStopped(branch);
     faults.clear();
   }
@@ -195,6 +199,74 @@ class AutoMlFaultsTest extends AutoMlFixture {
     assertTrainings(1);
     assertThat(vertex.cloud.store().list(intent.replaceFirst("0$", "")))
         .contains(intent.replaceFirst("0$", "1"));
+  }
+
+  @Test
+  void cancelsTheJobOfAWinnerThatFrozeAndThenSentIt() throws Exception {
+    prepareRun("training_job");
+    automl.hold(TRAINING);
+    Started winner = start("branch", KEY, MODEL, "--step=train");
+    automl.awaitRunning(TRAINING, 1, TestVertex.LIMIT);
+    var settings =
+        Clients.grpc(PipelineServiceSettings.newBuilder(), vertex.service.grpcEndpoint());
+    try (var client = PipelineServiceClient.create(settings.build())) {
+      client.createTrainingPipeline(
+          "projects/test-project/locations/us-central1",
+          (TrainingPipeline) automl.requests().get(1));
+    }
+
+    Started retry = start("branch", KEY, MODEL, "--step=train");
+    awaitTrue(() -> automl.jobsOf(TRAINING).get(1).toString().contains("CANCELLED"), retry);
+    automl.release();
+
+    assertThat(List.of(winner.join(), retry.join())).map(Command::exit).containsOnly(0);
+    assertThat(automl.models()).hasSize(1);
+  }
+
+  @Test
+  void leavesAJobToAPipelineThatGoesOnAndCancelsItWithThatPipeline() throws Exception {
+    prepareRun("tabular_workflow");
+    vertex.containers.hold("prepare");
+    String pipeline = vertex.submit();
+    automl.hold(TUNING);
+    Started task = start("branch", KEY, MODEL, "--pipeline=" + pipeline);
+    automl.awaitRunning(TUNING, 1, TestVertex.LIMIT);
+
+    task.stop();
+    assertThat(automl.census()).hasSize(2);
+
+    assertThat(vertex.succeed("cancel", "--id", pipeline).out())
+        .contains("pipeline " + pipeline, "-future-0", "Cancelling the tuning");
+    succeed("cleanup", KEY, "--cancel-jobs");
+    assertThat(leftovers()).isEmpty();
+  }
+
+  @Test
+  @Tag("slow")
+  void joinsTheJobOfAKilledProcessAndCancelsItOnASignal() throws Exception {
+    prepareRun("training_job");
+    automl.hold(TRAINING);
+    ProcessBuilder branch =
+        Command.process(
+            List.of("-XX:TieredStopAtLevel=1"), vertex.cloud.arguments("branch", KEY, MODEL));
+
+    Process killed = branch.start();
+    automl.awaitRunning(TRAINING, 1, TestVertex.LIMIT);
+    killed.destroyForcibly().waitFor();
+    Process stopped = branch.start();
+    assertThat(stopped.errorReader().lines().anyMatch(line -> line.contains("Waiting for https")))
+        .isTrue();
+    stopped.toHandle().destroy();
+    stopped.waitFor();
+
+    assertTrainings(1);
+    assertThat(leftovers()).isEmpty();
+  }
+
+  private static void awaitTrue(BooleanSupplier condition, Started unlessEnded) {
+    while (!condition.getAsBoolean() && !unlessEnded.outcome().isDone()) {
+      Backoff.sleep(20);
+    }
   }
 
   @Test

@@ -8,10 +8,13 @@ import dev.fleetcast.engine.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
 
 /** A source that AutoML accepts, with a covariate in each role, and templates in the bucket. */
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
 abstract class AutoMlFixture extends VertexFixture {
   static final int SERIES = 4;
   static final int DAYS = 260;

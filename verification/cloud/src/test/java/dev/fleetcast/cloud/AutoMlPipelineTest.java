@@ -1,9 +1,7 @@
 package dev.fleetcast.cloud;
 
-import static com.google.cloud.aiplatform.v1.PipelineState.PIPELINE_STATE_CANCELLED;
 import static com.google.cloud.aiplatform.v1.PipelineState.PIPELINE_STATE_FAILED;
 import static com.google.cloud.aiplatform.v1.PipelineState.PIPELINE_STATE_SUCCEEDED;
-import static dev.fleetcast.doubles.vertex.AutoMl.Work.TUNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.cloud.aiplatform.v1.PipelineJob;
@@ -32,7 +30,7 @@ class AutoMlPipelineTest extends AutoMlFixture {
     vertex.containers.addImage(
         ForecastPipeline.COMPONENTS_IMAGE, Image.running(List.of()).withProgram("python3", python));
 
-    PipelineJob job = await(vertex.submit(), PIPELINE_STATE_SUCCEEDED);
+    PipelineJob job = finish(PIPELINE_STATE_SUCCEEDED);
 
     assertThat(job.getJobDetail().getTaskDetailsList())
         .map(PipelineTaskDetail::getTaskName)
@@ -63,7 +61,7 @@ class AutoMlPipelineTest extends AutoMlFixture {
     setUp("theta,vertex_tide");
     vertex.containers.fail("stage-vertex-tide", 3);
 
-    await(vertex.submit(), PIPELINE_STATE_FAILED);
+    finish(PIPELINE_STATE_FAILED);
 
     assertThat(vertex.column("SELECT status FROM forecasts.v_runs")).containsExactly("PARTIAL");
     assertThat(vertex.column("SELECT DISTINCT model_type FROM forecasts.v_forecast"))
@@ -71,35 +69,10 @@ class AutoMlPipelineTest extends AutoMlFixture {
     assertThat(leftovers()).isEmpty();
   }
 
-  @Test
-  void keepsATrainingThroughATasksDeathButNotThroughACancellation() {
-    setUp("vertex_tide");
-    vertex.containers.hold("train");
-    automl.hold(TUNING);
-    String id = vertex.submit();
-    automl.awaitRunning(TUNING, 1, TestVertex.LIMIT);
-
-    vertex.containers.awaitRunning("train-vertex-tide", TestVertex.LIMIT).kill();
-    vertex.containers.hold("train-vertex-tide");
-    assertThat(automl.census()).hasSize(2);
-    vertex.succeed("cancel", "--id", id);
-
-    await(id, PIPELINE_STATE_CANCELLED);
-    String runId = (String) vertex.column("SELECT run_id FROM forecasts.v_runs").get(0);
-    assertThat(vertex.service.autoMl().jobsOf(TUNING))
-        .singleElement()
-        .asString()
-        .contains("CANCELL");
-    succeed("cleanup", "--run-key", runId, "--cancel-jobs");
-    assertTrainings(1);
-    assertThat(leftovers()).isEmpty();
-  }
-
-  private PipelineJob await(String id, PipelineState state) {
-    PipelineJob job =
-        vertex.service.awaitPipelineJob(
-            "projects/test-project/locations/us-central1/pipelineJobs/" + id,
-            TestVertex.LIMIT.multipliedBy(2));
+  /** By name, since the workflows that it starts are newer pipeline runs. */
+  private PipelineJob finish(PipelineState state) {
+    String name = "projects/test-project/locations/us-central1/pipelineJobs/" + vertex.submit();
+    PipelineJob job = vertex.service.awaitPipelineJob(name, TestVertex.LIMIT.multipliedBy(2));
     assertThat(job.getState()).as(() -> job.getError() + vertex.containers.logs()).isEqualTo(state);
     return job;
   }

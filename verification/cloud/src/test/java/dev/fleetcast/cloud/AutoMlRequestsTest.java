@@ -58,6 +58,7 @@ class AutoMlRequestsTest extends AutoMlFixture {
                 "cloud.dataflow_use_public_ips=false",
                 "model_params.vertex_l2l={\"enable_probabilistic_inference\": true, \"window_max_count\": 5000}",
                 "model_params.vertex_tide={\"optimization_objective\": \"minimize-quantile-loss\", \"quantiles\": [0.1, 0.5, 0.9]}",
+                "model_params.vertex_tide.enable_explainability=true",
                 "model_params.vertex_tft={\"holiday_regions\": [\"US\"], \"window_stride_length\": 2}"));
     for (String model : MODELS) {
       settings.add("model_params." + model + "@flow=" + workflowOnly);

@@ -23,6 +23,7 @@ class AutoMlTest extends AutoMlFixture {
         "theta," + String.join(",", models),
         "compute.automl_mode=" + mode,
         "compute.budget_usd=150",
+        "model_params.vertex_l2l.enable_explainability=true",
         "model_params.vertex_tide.optimization_objective=minimize-quantile-loss");
 
     assertThat(vertex.succeed("run").out()).contains("COMPLETED").contains(models);
@@ -49,6 +50,11 @@ class AutoMlTest extends AutoMlFixture {
             vertex.column(
                 "SELECT explanations FROM forecasts.forecast_predictions WHERE model_type = 'vertex_l2l'"))
         .allSatisfy(text -> assertThat((String) text).contains("price", "heat", "region"));
+    assertThat(
+            vertex.column(
+                "SELECT quantiles FROM forecasts.forecast_predictions WHERE model_type = 'vertex_tide'"))
+        .isNotEmpty()
+        .allSatisfy(text -> assertThat((String) text).contains("0.1", "0.9"));
     assertThat(leftovers()).isEmpty();
   }
 

@@ -24,7 +24,7 @@ public record AutoMlSettings(
         boolean enableProbabilisticInference,
     @Description("Up to five, with quantile loss or probabilistic inference.")
         @Nullable List<Double> quantiles,
-    @Description("Asks for the attributions of the published forecast.")
+    @Description("Asks for attributions of the published forecast, which takes far longer.")
         boolean enableExplainability,
     @Description("Google's holiday regions, such as US or EMEA. For daily data.")
         List<String> holidayRegions,
@@ -62,7 +62,7 @@ public record AutoMlSettings(
           "minimize-rmse",
           false,
           null,
-          true,
+          false,
           List.of(),
           null,
           null,
