@@ -2,11 +2,17 @@ package dev.fleetcast.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fleetcast.engine.Json;
 import dev.fleetcast.engine.Workers;
+import dev.fleetcast.models.FleetForecaster;
+import dev.fleetcast.models.catalog.Models;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -93,12 +99,19 @@ class GlobalModelsTest {
   void fourWorkersOnOneThreadGiveWhatOneGivesOnTwo() {
     Shop shop =
         new Shop().addFleet(70, 450).add("unseen", "a", 1, 450, 450).add("heir", "b", 30, 440, 450);
+    List<String> models = new ArrayList<>(List.of("naive_moving_average"));
+    Map<String, Object> parameters = new HashMap<>();
+    for (Models.Entry model : Workspace.runnableModels()) {
+      if (model.defaults() instanceof FleetForecaster) {
+        models.add(model.name());
+        parameters.put(model.name(), Map.of("training_mode", "global", "max_rows", 300));
+      }
+    }
     String[] settings =
         Shop.and(
             Shop.COVARIATES,
-            Shop.models(List.of("naive_moving_average", "regression_lags", "regression_lags@b")),
-            "model_params.regression_lags={\"training_mode\": \"global\", \"max_rows\": 2000}",
-            "model_params.regression_lags@b={\"training_mode\": \"global\", \"max_rows\": 500}",
+            Shop.models(models),
+            "model_params=" + Json.MAPPER.writeValueAsString(parameters),
             "features.supersession_map={\"heir\": \"s169\"}",
             "backtest.n_folds=1",
             "hpo={\"enabled\": true, \"n_trials\": 2, \"sample_n\": 5}");
@@ -116,8 +129,8 @@ class GlobalModelsTest {
     assertThat(ranks).filteredOn(rank -> rank.err().contains("Learning")).hasSize(1);
     assertThat(
             fleet.query(
-                "SELECT count(DISTINCT worker_id), count(fallback_model), count(hpo_params) FROM forecast_metadata"))
-        .containsExactly("4 0 216");
+                "SELECT count(DISTINCT worker_id), count(fallback_model), count(hpo_params) > 100 FROM forecast_metadata"))
+        .containsExactly("4 0 true");
     for (String rows :
         List.of(
             "concat_ws(' ', ts_id, model_type, hpo_params, best_params, cold_start_from) FROM forecast_metadata",

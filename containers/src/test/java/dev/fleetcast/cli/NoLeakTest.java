@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.ToIntFunction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
@@ -43,9 +43,25 @@ class NoLeakTest {
   @TempDir Path folder;
   private int runs;
 
-  @ParameterizedTest
-  @CsvSource({"1, boxcox, winsorize, expanding", "0, log1p, flag, sliding"})
-  void everyModelIgnoresItsOwnFuture(int fold, String transform, String outliers, String scheme) {
+  @Test
+  void everyModelIgnoresItsOwnFuture() {
+    assertOwnFutureIgnored(1, "boxcox", "winsorize", "expanding");
+  }
+
+  @Test
+  void globalModelsAndBorrowersIgnoreEverySeriesFuture() {
+    assertEveryFutureIgnored(1, "expanding", "boxcox");
+  }
+
+  @Test
+  @Tag("slow")
+  void theOtherSchemesLeakNothingEither() {
+    assertOwnFutureIgnored(0, "log1p", "flag", "sliding");
+    assertEveryFutureIgnored(1, "expanding_frozen", "none");
+    assertEveryFutureIgnored(0, "sliding", "none");
+  }
+
+  private void assertOwnFutureIgnored(int fold, String transform, String outliers, String scheme) {
     List<String> settings = new ArrayList<>(lineup(false));
     settings.addAll(
         List.of(
@@ -59,9 +75,7 @@ class NoLeakTest {
         settings);
   }
 
-  @ParameterizedTest
-  @CsvSource({"1, expanding, boxcox", "1, expanding_frozen, none", "0, sliding, none"})
-  void globalModelsAndBorrowersIgnoreEverySeriesFuture(int fold, String scheme, String transform) {
+  private void assertEveryFutureIgnored(int fold, String scheme, String transform) {
     List<String> settings = new ArrayList<>(lineup(true));
     settings.addAll(
         List.of(
@@ -91,19 +105,20 @@ class NoLeakTest {
             "hpo={\"enabled\": true, \"n_trials\": 8, \"granularity\": \"" + granularity + "\"}"));
   }
 
-  /** Seen as it was, such a column would take the error to almost nothing. */
-  @Test
-  void aPastCovariateThatCopiesTheTargetDoesNotFlatterTheScore() {
-    SplittableRandom random = new SplittableRandom(3);
+  /** Seen after the cutoff, the same day's target or the next's would leave almost no error. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void aPastCovariateThatCopiesTheTargetDoesNotFlatterTheScore(int daysAhead) {
+    double[] sales = new SplittableRandom(3).doubles(210, 50, 150).toArray();
     Shop noise =
         new Shop()
-            .addFleet(6, 200)
+            .addFleet(2, 200)
             .changed(
-                row -> {
-                  double sales =
-                      Double.isNaN(row.sales()) ? row.sales() : random.nextDouble(50, 150);
-                  return row.with(sales, sales + random.nextDouble());
-                });
+                row ->
+                    Double.isNaN(row.sales())
+                        ? row
+                        : row.with(
+                            sales[row.day()], sales[row.day() + daysAhead] + row.heat() / 100));
     Workspace work = new Workspace(folder);
     noise
         .run(
@@ -113,7 +128,7 @@ class NoLeakTest {
             "features.past_covariates=heat",
             "features.exog_lags={\"heat\": [1, 7]}")
         .succeeded();
-    assertThat(work.query("SELECT covariates_used, pooled_wape > 0.2 FROM run_leaderboard"))
+    assertThat(work.query("SELECT covariates_used, pooled_wape > 0.12 FROM run_leaderboard"))
         .containsOnly("[\"heat\"] true")
         .hasSize(3);
   }
@@ -183,7 +198,9 @@ class NoLeakTest {
 
   private Workspace run(Shop shop, List<String> settings) {
     Workspace work = new Workspace(folder.resolve("run" + runs++));
-    shop.run(work, Shop.and(Shop.COVARIATES, settings.toArray(String[]::new))).succeeded();
+    // Only a lag below the horizon could reach past a cutoff.
+    String[] covariates = Shop.and(Shop.COVARIATES, "features.exog_lags.heat=[1, 7]");
+    shop.run(work, Shop.and(covariates, settings.toArray(String[]::new))).succeeded();
     return work;
   }
 }

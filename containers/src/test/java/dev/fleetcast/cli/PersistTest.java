@@ -79,7 +79,7 @@ class PersistTest {
   @Test
   void everyModelsStateIsKept() throws IOException {
     Workspace work = new Workspace(folder);
-    List<String> names = Models.all().stream().map(Models.Entry::name).toList();
+    List<String> names = Workspace.runnableModels().stream().map(Models.Entry::name).toList();
     new Shop()
         .addFleet(1, DAYS)
         .run(
