@@ -1,6 +1,6 @@
 """Checks the inputs, then runs the chosen benchmarks."""
 
-from bench import accuracy, cli, learners, machine, speed
+from bench import accuracy, cli, default_model, learners, machine, speed
 from bench.models import COMPARISONS
 from bench.panels import public_path
 from bench.product import Fleetcast
@@ -17,6 +17,8 @@ def main() -> None:
     panels = [speed.MONTHLY_SOURCE] if timing else []
     if args.benchmark == "learners":
         panels.append(learners.JUICE)
+    if args.benchmark == "default":
+        panels += default_model.TASKS
     if scoring:
         panels += [name for m in args.models for table in COMPARISONS[m] for name in table.panels]
     for path in [*(public_path(args.data, name) for name in panels), args.daily, args.fleetcast]:
@@ -31,6 +33,8 @@ def main() -> None:
         learners.score_juice(fleetcast, public_path(args.data, learners.JUICE))
         if args.daily is not None:
             learners.measure_daily(fleetcast, args.daily, args.shrink)
+    if args.benchmark == "default":
+        default_model.run(fleetcast, args.data, args.earlier)
     if scoring:
         accuracy.run(fleetcast, args.models, args.data, work)
     if timing:

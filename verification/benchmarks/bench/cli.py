@@ -15,6 +15,8 @@ Times and scores Fleetcast beside statsforecast, anofox-forecast and prophet, an
   speed     100,000 noisy copies of M3 monthly, a daily panel, and ten series from a cold start.
             Run it on an idle machine. Timings are never kept.
   all       Both.
+  default   The default run on those panels, m4_hourly, carparts and orange_juice_weekly:
+            points and band, beside statsforecast.
   learners  The learners beside mlforecast: MASE on orange_juice_weekly (with the columns price,
             deal, feat, store and brand) and, given --daily with a promo column, WAPE and times.
 
@@ -37,7 +39,7 @@ def parser() -> argparse.ArgumentParser:
         description=_DESCRIPTION,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("benchmark", choices=["accuracy", "speed", "all", "learners"])
+    parser.add_argument("benchmark", choices=["accuracy", "speed", "all", "default", "learners"])
     parser.add_argument(
         "--data",
         type=Path,
@@ -82,6 +84,11 @@ def parser() -> argparse.ArgumentParser:
         default=1,
         metavar="N",
         help="time panels of one Nth of the series, for a slow model (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--earlier",
+        action="store_true",
+        help="for default: score the hold-out before the last, which is the one to develop on",
     )
     parser.add_argument(
         "--no-cold-start", action="store_true", help="leave out the job of ten series"

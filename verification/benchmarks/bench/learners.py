@@ -106,10 +106,14 @@ class HoldOut:
         return Outcome(mase, float(wape), wall, cpu)
 
 
-def score_juice(product: Fleetcast, path: Path) -> None:
+def read_juice(path: Path) -> Panel:
     text = dict.fromkeys(["ts_id", "store", "brand"], pa.string())
     options = pyarrow.csv.ConvertOptions(column_types={**text, "y": pa.float64()})
-    panel = _sorted(pyarrow.csv.read_csv(path, convert_options=options))
+    return _sorted(pyarrow.csv.read_csv(path, convert_options=options))
+
+
+def score_juice(product: Fleetcast, path: Path) -> None:
+    panel = read_juice(path)
     data = HoldOut.of(panel, 8, ["price", "deal", "feat"], product.work / "juice.parquet")
     data = replace(data, static=["store", "brand"])
     report.progress("orange juice")

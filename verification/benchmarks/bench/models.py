@@ -29,6 +29,7 @@ def _intermittent(statsforecast: str, anofox: str) -> list[Comparison]:
 
 # The peers of a model's first comparison are also timed.
 COMPARISONS: dict[str, list[Comparison]] = {
+    "auto": [Comparison([StatsforecastPeer("AutoETS")])],
     "autoets": [
         Comparison(
             [

@@ -59,9 +59,12 @@ class Panel:
         return np.concatenate([np.arange(starts[i], self.ends[i]) for i in positions])
 
     def sample(self, count: int) -> "Panel":
+        return self.take(self.spread(count))
+
+    def spread(self, count: int) -> Indices:
         """The middle series of `count` equal stretches of the panel."""
         count = min(count, len(self))
-        return self.take((2 * np.arange(count) + 1) * len(self) // (2 * count))
+        return (2 * np.arange(count) + 1) * len(self) // (2 * count)
 
     def hold_out(self, horizon: int) -> tuple["Panel", Floats]:
         """The history, and the last `horizon` values with one row a series."""

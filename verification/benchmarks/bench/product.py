@@ -11,6 +11,8 @@ import pyarrow.parquet as pq
 from bench import process
 from bench.panels import Floats, Panel, Task
 
+DEFAULT = "auto"
+
 _ORDER = ["ts_id", "forecast_date", "forecast_time"]
 _VALUES = ["yhat", "yhat_lower", "yhat_upper"]
 _TOTALS = "SELECT SUM(fit_seconds), COUNT(fallback_model) / COUNT(*) FROM forecast_metadata"
@@ -21,6 +23,7 @@ class Job:
     source: Path
     ids: Sequence[str]  # the source's series, in order
     task: Task
+    settings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,12 @@ class Fleetcast:
         process.run([self.launcher, "sample", *sizes, "--output", output])
         return output
 
-    def run(self, job: Job, model: str | None) -> ProductRun:
-        """Runs one model without backtests or, given none, the default configuration."""
+    def run(self, job: Job, model: str) -> ProductRun:
+        """Runs one model without backtests or, given the default one, the default configuration."""
         command = [self.launcher, "run", "--source", job.source, "--horizon", job.task.horizon]
-        if model is not None:
+        for setting in job.settings:
+            command += ["--set", setting]
+        if model != DEFAULT:
             command += ["--models", model, "--set", "backtest.enabled=false"]
             command += ["--set", f"data.season_length={job.task.season}"]
         # A used store would resume the finished run and skip the work.
@@ -58,8 +63,8 @@ class Fleetcast:
             return ProductRun(_read_checked(output, job), seconds, fit_seconds, fallback_share)
 
 
-def label(model: str | None) -> str:
-    return f"Fleetcast {model or 'with its default model and backtests'}"
+def label(model: str) -> str:
+    return f"Fleetcast {model}" + (", with its backtests" if model == DEFAULT else "")
 
 
 def _read_checked(output: Path, job: Job) -> Floats:

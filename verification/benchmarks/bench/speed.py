@@ -63,7 +63,7 @@ class SpeedBenchmark:
             f"Speed: {len(panel):,} {kind} series",
             f"{panel.table.num_rows:,} rows, horizon {task.horizon}, season {task.season}."
             " Fleetcast's seconds are the wall time of its whole process, Parquet in to Parquet"
-            f" out, without backtests, median of {self.repeats}. A peer's are its warm CPU time on"
+            f" out, median of {self.repeats}. A peer's are its warm CPU time on"
             f" a sample, scaled to the panel and divided by the core count ({machine.cores()})."
             " Fleetcast's kernel time is the registry's fit_seconds, compiler warm-up included.",
         )
@@ -105,7 +105,7 @@ class SpeedBenchmark:
         panel = read_public(data, MONTHLY_SOURCE).sample(10)
         job = product.Job(panel.write(self.work / "small.parquet"), panel.ids, _MONTHLY)
         output = self.work / "small-statsforecast.parquet"
-        seconds = {product.label(None): self._our_time(job, None).wall_seconds}
+        seconds = {}
         for model in self.models:
             seconds[product.label(model)] = self._our_time(job, model).wall_seconds
             peer = COMPARISONS[model][0].peers[0]
@@ -121,7 +121,7 @@ class SpeedBenchmark:
         rows = ([system, report.number(value, 2)] for system, value in seconds.items())
         report.table(["System", "Seconds"], rows)
 
-    def _our_time(self, job: product.Job, model: str | None) -> _Time:
+    def _our_time(self, job: product.Job, model: str) -> _Time:
         report.progress(f"timing {product.label(model)}")
         runs = [self.fleetcast.run(job, model) for _ in range(self.repeats)]
         return _Time(median(r.wall_seconds for r in runs), median(r.fit_seconds for r in runs))
