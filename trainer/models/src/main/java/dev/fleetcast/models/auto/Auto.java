@@ -10,7 +10,7 @@ import java.util.Set;
 
 /** The default model: a weighted pool of cheap models that suit the series, and its drivers. */
 public record Auto() implements Forecaster {
-  private static final int FEWEST_POINTS = 5;
+  static final int FEWEST_POINTS = 5;
 
   @Override
   public Set<Driver.Role> takes() {

@@ -6,6 +6,7 @@ import dev.fleetcast.models.Series;
 import dev.fleetcast.models.ces.AutoCes;
 import dev.fleetcast.models.ets.AutoEts;
 import dev.fleetcast.models.intermittent.Imapa;
+import dev.fleetcast.models.naive.NaiveMean;
 import dev.fleetcast.models.season.Decomposition;
 import dev.fleetcast.models.season.Seasons;
 import dev.fleetcast.models.stl.Mstl;
@@ -16,9 +17,6 @@ import java.util.function.Supplier;
 
 /** Chooses the members that suit a series, and how much say each has before any backtest. */
 final class Pool {
-  /** Demand is sparse from this share of zeros on: Syntetos and Boylan's bound, roughly. */
-  private static final double SPARSE = 0.25;
-
   /** The say of a member that sees several seasons, where the others see only the shortest. */
   private static final double SEES_ALL_SEASONS = 3;
 
@@ -30,6 +28,9 @@ final class Pool {
   /** In fewer seasons, a few sales that happen to be a season apart look like a pattern. */
   private static final int SEASONS_TO_BE_SURE = 6;
 
+  /** A correlation that such a coincidence does not reach. */
+  private static final double SURE_SEASON = 0.8;
+
   private final Series history;
   private final List<Committee.Member> members = new ArrayList<>();
 
@@ -39,44 +40,48 @@ final class Pool {
 
   static Committee fit(Series history) {
     Pool pool = new Pool(history);
-
     if (history.minimum() == history.maximum()) {
-      pool.add("autoets", 1, () -> AutoEts.DEFAULTS.fit(history));
-    } else {
-      pool.addFor(new Rhythm(history));
+      pool.add("mean", 1, () -> new NaiveMean().fit(history));
+      return pool.committee();
     }
-    return new Committee(pool.members, history);
+    Rhythm rhythm = new Rhythm(history);
+    Zeros zeros = Zeros.of(history);
+    double season = zeros.count() == 0 ? 0 : rhythm.repetition(history.seasonLength());
+    if (season == 0 && zeros.haveEnded()) {
+      return fit(Views.last(history, zeros.since()));
+    }
+    if (history.length() < Auto.FEWEST_POINTS) {
+      pool.add("mean", 1, () -> new NaiveMean().fit(history));
+    } else if (!zeros.areMany()) {
+      pool.addSmooth();
+      rhythm.hiddenSeason().ifPresent(pool::addHiddenSeason);
+    } else {
+      pool.addSparse(season);
+    }
+    return pool.committee();
   }
 
-  private void addFor(Rhythm rhythm) {
-    boolean sparse = isSparse(history);
-    boolean seasonal = sparse && rhythm.repeatsAfter(history.seasonLength());
-    if (!sparse || seasonal) {
-      addSmooth();
-    }
-    if (!sparse) {
-      rhythm.hiddenSeason().ifPresent(this::addHiddenSeason);
-    } else if (!seasonal || history.length() / history.seasonLength() < SEASONS_TO_BE_SURE) {
-      double say = Math.max(1, say());
-      FittedModel imapa = new Imapa().fit(history);
-      add("imapa", 2 * say, () -> imapa);
-      add("fading_mean", say, () -> new FadingMean(history, imapa));
-    }
+  private Committee committee() {
+    return new Committee(members, history);
   }
 
   private double say() {
     return members.stream().mapToDouble(Committee.Member::weight).sum();
   }
 
-  private static boolean isSparse(Series history) {
-    int zeros = 0;
-    int started = 0;
-    // Zeros before the first sale only say that the product was not yet there.
-    for (int t = 0; history.minimum() == 0 && t < history.length(); t++) {
-      started += started > 0 || history.value(t) > 0 ? 1 : 0;
-      zeros += started > 0 && history.value(t) == 0 ? 1 : 0;
+  /** Zeros that follow the season are no sign of sparse demand. In doubt, both kinds get a say. */
+  private void addSparse(double season) {
+    if (season > 0) {
+      addSmooth();
     }
-    return started > 0 && (zeros >= SPARSE * started || started < LEAST_RECENT);
+    if (season == 0
+        || (season < SURE_SEASON
+            && history.length() / history.seasonLength() < SEASONS_TO_BE_SURE)) {
+      double say = Math.max(1, say()) / 3;
+      FittedModel imapa = new Imapa().fit(history);
+      add("imapa", 2 * say, () -> imapa);
+      add("fading_mean", say, () -> new FadingMean(history, imapa));
+    }
   }
 
   private void addSmooth() {

@@ -42,10 +42,16 @@ final class Rhythm {
     squares = Sums.dot(values, values, length);
   }
 
-  /** Whether values a season apart are more alike than chance makes them. */
-  boolean repeatsAfter(int period) {
+  /** The correlation of values a season apart, or 0 unless it is a peak beyond chance. */
+  double repetition(int period) {
     int pairs = values.length - period;
-    return period > 1 && pairs >= period && at(period) > Math.min(CLEAR, 3 / Math.sqrt(pairs));
+    if (period == 1 || pairs < period) {
+      return 0;
+    }
+    double correlation = at(period);
+    return correlation > Math.min(CLEAR, 3 / Math.sqrt(pairs)) && correlation > at(period / 2)
+        ? correlation
+        : 0;
   }
 
   /** A season that the calendar does not suggest. None is sought if the user set the length. */

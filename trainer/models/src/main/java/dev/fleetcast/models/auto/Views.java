@@ -18,7 +18,10 @@ final class Views {
     while (!history.isKnown(from)) {
       from--;
     }
-    return from == 0 ? history : Series.of(known(history, from), history.seasonLength());
+    return from == 0
+        ? history
+        : Series.of(known(history, from), history.seasonLength())
+            .with(history.context().withDrivers(List.of()));
   }
 
   /** Other finite values for the same periods, on the same calendar and with no drivers. */

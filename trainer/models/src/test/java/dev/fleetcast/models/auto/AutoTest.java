@@ -53,9 +53,22 @@ class AutoTest {
   }
 
   @Test
-  void aShopThatClosesAtWeekendsIsNotSparse() {
+  void aProductThatWasLaunchedOrPausedIsForecastFromItsSalesSince() {
+    double[] launched =
+        Histories.of(48, t -> t < 43 ? 0 : t == 43 ? Double.NaN : 500 + 10 * random.nextGaussian());
+    double[] paused =
+        Histories.of(54, t -> t >= 10 && t < 24 ? 0 : 200 + 10 * t + random.nextGaussian());
+
+    assertThat(fit(launched, 12, List.of(12.0)).forecast(6).mean())
+        .containsOnly(new double[] {500}, within(20.0));
+    assertThat(fit(paused, 12, List.of(12.0)).forecast(6).mean()[5]).isCloseTo(790, within(20.0));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {21, 140})
+  void aShopThatClosesAtWeekendsIsNotSparse(int days) {
     double[] week =
-        fit(Histories.of(140, t -> t % 7 > 4 ? 0 : 50 + random.nextGaussian()), 7, DAILY)
+        fit(Histories.of(days, t -> t % 7 > 4 ? 0 : 50 + random.nextGaussian()), 7, DAILY)
             .forecast(7)
             .mean();
 
