@@ -195,12 +195,13 @@ class NativeLearnersTest {
 
   @Test
   void otherModelsLoadNoLibrary() throws Exception {
-    assertThat(
-            output(start("-verbose:class", "regression_lags"))
-                .lines()
-                .filter(
-                    line -> line.matches(".*(org\\.tribuo|olcut|ml\\.dmlc|microsoft).*source.*")))
-        .allMatch(line -> line.contains("XGBoostError"));
+    List<String> loaded = output(start("-verbose:class", "regression_lags")).lines().toList();
+
+    // This test's own methods name the error.
+    assertThat(loaded)
+        .anyMatch(line -> line.contains("learn.Ridge "))
+        .filteredOn(line -> !line.contains("XGBoostError"))
+        .noneMatch(line -> line.matches(".* (org.tribuo|com.oracle|ml.dmlc|com.microsoft)\\..*"));
   }
 
   @ParameterizedTest
