@@ -126,8 +126,8 @@ final class Features {
     double noise =
         (track.noise * track.errors + unit * BORROWED_ERRORS) / (track.errors + BORROWED_ERRORS);
     // A run of zeros has no noise, but promises none.
-noise = track.series.history().minimum() == 0 ? Math.max(noise, unit) : noise;
-return noise * Math.sqrt(1 + YOUNG / track.baseline.periods());
+    noise = track.series.history().minimum() == 0 ? Math.max(noise, unit) : noise;
+    return noise * Math.sqrt(1 + YOUNG / track.baseline.periods());
   }
 
   /** Where a row of the direct strategy holds its step. */

@@ -29,8 +29,8 @@ record LightGbmLearner(Rounds rounds, boolean forest, String settings, double su
     implements Learner {
   static final int MOST_LEAVES = 4096;
 
-  /** With fewer rows, threads spend their time waiting for each other. */
-  private static final int ROWS_FOR_THREADS = 20_000;
+  /** With fewer rows threads mostly wait for each other, and on a busy machine they spin. */
+  static final int ROWS_FOR_THREADS = 500_000;
 
   /** LightGBM's thread count is one for the process, so a fit that raises it must run alone. */
   private static final ReadWriteLock THREAD_COUNT = new ReentrantReadWriteLock();
@@ -94,10 +94,12 @@ record LightGbmLearner(Rounds rounds, boolean forest, String settings, double su
   }
 
   private String parameters(Rows rows, long seed) {
-    // Column-wise histograms are summed in the same order by any number of threads.
+    // Row-wise histograms are quicker, but only column-wise ones have the same sums on any threads.
     StringBuilder text =
         new StringBuilder(settings)
-            .append(" verbosity=-1  metric=none deterministic=true force_col_wise=true")
+            .append(" verbosity=-1  metric=none deterministic=true")
+            .append(
+                rows.count() < ROWS_FOR_THREADS ? " force_row_wise=true" : " force_col_wise=true")
             .append(
                 " use_missing=false feature_pre_filter=false is_enable_sparse=false enable_bundle=false bin_construct_sample_cnt=20000")
             .append(" learning_rate=")

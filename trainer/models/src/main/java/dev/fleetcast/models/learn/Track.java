@@ -15,12 +15,12 @@ final class Track {
   private static final double USUAL_RATE = 0.1;
 
   /** Once the level has settled, an error of this many recent ones is a spike. */
-private static final double OUTLYING = 2;
+  private static final double OUTLYING = 2;
 
-private static final int SETTLED = 4;
-private static final double SIZE_RATE = 0.05;
+  private static final int SETTLED = 4;
+  private static final double SIZE_RATE = 0.05;
 
-final Scaled series;
+  final Scaled series;
   final Baseline baseline;
   final List<Driver> drivers;
 
@@ -44,12 +44,12 @@ final Scaled series;
   private final int[] seen;
 
   /** The level's recent absolute errors, smoothed. */
-private final double[] sizes;
+  private final double[] sizes;
 
-/** Where there are zeros, spikes may be all the demand that there is. */
-private final boolean robust;
+  /** Where there are zeros, spikes may be all the demand that there is. */
+  private final boolean robust;
 
-private final double[][] usual;
+  private final double[][] usual;
 
   /**
    * Follows the first {@code observed} periods, with room for {@code length}.
@@ -65,8 +65,8 @@ private final double[][] usual;
     levels = new double[length];
     sums = new double[length + 1];
     seen = new int[length];
-sizes = new double[length];
-robust = series.history().minimum() != 0;
+    sizes = new double[length];
+    robust = series.history().minimum() != 0;
     usual = new double[drivers.size()][];
     for (int t = 0; t < observed; t++) {
       observe(t);
@@ -116,7 +116,7 @@ robust = series.history().minimum() != 0;
     } else {
       put(t, levels[t - 1]);
       seen[t]--;
-sizes[t] = sizes[t - 1];
+      sizes[t] = sizes[t - 1];
     }
   }
 
@@ -126,14 +126,15 @@ sizes[t] = sizes[t - 1];
     double level = t == 0 ? 0 : levels[t - 1];
     adjusted[t] = value;
     double rate = baseline.rate();
-double error = value - level;
-double size = t == 0 ? 0 : sizes[t - 1];
-sizes[t] = before == 0 ? 0 : size + Smoother.gain(SIZE_RATE, before - 1) * (Math.abs(error) - size);
-if (robust && before > SETTLED && Math.abs(error) > OUTLYING * size) {
-// A slow level takes little notice of a spike. In a fast one, a jump is likely to last.
-error = rate * error + (1 - rate) * Math.copySign(OUTLYING * size, error);
-}
-levels[t] = level + Smoother.gain(rate, before) * error;
+    double error = value - level;
+    double size = t == 0 ? 0 : sizes[t - 1];
+    sizes[t] =
+        before == 0 ? 0 : size + Smoother.gain(SIZE_RATE, before - 1) * (Math.abs(error) - size);
+    if (robust && before > SETTLED && Math.abs(error) > OUTLYING * size) {
+      // A slow level takes little notice of a spike. In a fast one, a jump is likely to last.
+      error = rate * error + (1 - rate) * Math.copySign(OUTLYING * size, error);
+    }
+    levels[t] = level + Smoother.gain(rate, before) * error;
     sums[t + 1] = sums[t] + value;
     seen[t] = before + 1;
   }

@@ -65,14 +65,8 @@ class LearnersTest {
   @EveryLearner
   void aFleetsModelIsTheSameOnAnyNumberOfThreads(LagModel learner) {
     LagModel model =
-        runnable(
-            learner,
-            Map.of(
-                "trainingMode",
-                TrainingMode.GLOBAL,
-                "maxRows",
-                learner instanceof Tribuo ? 500 : 21_000));
-    List<Series> fleet = Shops.fleet(100, 330);
+        runnable(learner, Map.of("trainingMode", TrainingMode.GLOBAL, "maxRows", 1000));
+    List<Series> fleet = Shops.fleet(30, 130);
 
     String alone = model.learn(fleet, 5, 1);
 

@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Our reading of the libraries' trees, and how the libraries behave in a process. */
 class NativeLearnersTest {
-  private static final Rows ROWS = rows();
+  private static final Rows ROWS = rows(3000);
 
   /** Fits a model in a process of its own: once, or 20,000 times if a second word follows. */
   public static void main(String[] args) throws IOException {
@@ -87,10 +87,10 @@ class NativeLearnersTest {
     return output;
   }
 
-  private static Rows rows() {
+  private static Rows rows(int count) {
     Random random = new Random(1);
-    float[] cells = new float[4 * 3000];
-    float[] labels = new float[3000];
+    float[] cells = new float[4 * count];
+    float[] labels = new float[count];
     for (int i = 0; i < labels.length; i++) {
       cells[4 * i] = (float) random.nextGaussian();
       cells[4 * i + 1] = random.nextInt(70);
@@ -154,6 +154,18 @@ class NativeLearnersTest {
         out);
 
     assertPredicts(learner, LightGbmText.parse(text), i -> lightgbmlib.doubleArray_getitem(out, i));
+  }
+
+  @Test
+  void lightGbmGrowsTheSameTreesWhenItUsesThreads() {
+    Learner learner =
+        LearnersTest.runnable(LightGbm.DEFAULTS, Map.of("nEstimators", 4, "subsample", 0.8))
+            .learner();
+    Rows many = rows(LightGbmLearner.ROWS_FOR_THREADS);
+
+    assertThat(learner.train(many, 1, 3).lines())
+        .hasSize(4)
+        .isEqualTo(learner.train(many, 1, 1).lines());
   }
 
   @Test
