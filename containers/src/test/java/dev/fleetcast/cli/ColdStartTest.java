@@ -131,6 +131,23 @@ class ColdStartTest {
   }
 
   @Test
+  void aPromotionAtTheLaunchHasTheEffectThatItHasForThePeers() {
+    Workspace work = new Workspace(folder);
+    new Shop()
+        .addFleet(6, DAYS)
+        .add("unseen", "a", 1, DAYS, DAYS)
+        .changed(
+            row ->
+                row.id().equals("unseen") && row.day() == DAYS
+                    ? new Shop.Row("unseen", DAYS, row.sales(), 1, row.heat(), "a")
+                    : row)
+        .run(work, Shop.and(Shop.COVARIATES, "models=regression_lags"))
+        .succeeded();
+    List<Workspace.Point> points = forecastOf(work, "unseen");
+    assertThat(points.get(0).yhat() / points.get(1).yhat()).isCloseTo(1.5, withinPercentage(10));
+  }
+
+  @Test
   void anUnseenProductsFutureCovariatesAreNotInvented() {
     Workspace work = new Workspace(folder);
     Shop shop = new Shop().addFleet(2, 40).add("unseen", "a", 1, 40, 40);

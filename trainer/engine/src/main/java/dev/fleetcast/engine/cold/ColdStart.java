@@ -42,7 +42,12 @@ public final class ColdStart implements Loan.Lender {
         predecessors.put(old.id(), series);
       }
     }
-    peers = new Peers(donors.peers(), panel, features.coldStartNeighbors());
+    peers =
+        new Peers(
+            donors.peers(),
+            panel,
+            features.coldStartNeighbors(),
+            manifest.config().data().horizon());
   }
 
   @Override
@@ -70,7 +75,14 @@ public final class ColdStart implements Loan.Lender {
       Gridded.Ready earlier = predecessors.get(old);
       double[] values = earlier == null ? new double[0] : before(longer, earlier, room - periods);
       if (earlier != null && Arrays.stream(values).anyMatch(value -> !Double.isNaN(value))) {
-        longer = longer.after(values, earlier.covariates());
+        long end = earlier.periodsUpTo(longer.timeAt(-1));
+        Map<String, double[]> lent = new HashMap<>();
+        features
+            .covariates()
+            .forEach(
+                name ->
+                    lent.put(name, earlier.covariates().column(name, end - values.length, end)));
+        longer = longer.after(values, lent);
         periods += values.length;
         lenders.add(old);
       }

@@ -4,21 +4,23 @@ import dev.fleetcast.engine.InputException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.config.FeaturesConfig;
 import dev.fleetcast.engine.config.RunConfig;
+import dev.fleetcast.engine.grid.Gridded;
 import dev.fleetcast.engine.grid.Profile;
 import dev.fleetcast.engine.panel.Draw;
 import dev.fleetcast.engine.panel.PanelReader;
 import dev.fleetcast.engine.shard.SeriesRows;
+import dev.fleetcast.engine.source.CovariateFacts;
 import dev.fleetcast.engine.source.IdRange;
 import dev.fleetcast.engine.source.PanelScan;
 import dev.fleetcast.engine.source.Projection;
 import dev.fleetcast.engine.source.SeriesExtent;
 import dev.fleetcast.engine.store.Manifest;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
@@ -32,7 +34,7 @@ public record Donors(List<Predecessor> predecessors, List<Peer> peers) {
   private static final long MOST_CELLS = 1L << 25;
 
   private static final int MOST_PEERS = 20_000;
-  private static final long PEER_PERIODS = 4_000_000;
+  private static final long PEER_CELLS = 8_000_000;
 
   /** A series' rows as they were read. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -46,13 +48,38 @@ public record Donors(List<Predecessor> predecessors, List<Peer> peers) {
   }
 
   /**
-   * A series' values and static covariates.
+   * A series' values and covariates.
    *
    * @param origin with {@code offset}, where its values start; see {@link Gridded.Ready}
    * @param statics see {@link Peers#staticsOf}
+   * @param planned its future covariates that are numbers, from its first value through the horizon
    */
   @SuppressWarnings("ArrayRecordComponent")
-  record Peer(String id, long origin, long offset, double[] values, double[] statics) {}
+  record Peer(
+      String id,
+      long origin,
+      long offset,
+      double[] values,
+      double[] statics,
+      Map<String, double[]> planned) {
+    static Peer of(String id, Gridded.Ready series, List<String> planned, int horizon) {
+      Map<String, double[]> columns = new TreeMap<>();
+      planned.forEach(
+          name ->
+              columns.put(
+                  name,
+                  series
+                      .covariates()
+                      .column(name, 0, (long) series.values().length + series.lead() + horizon)));
+      return new Peer(
+          id,
+          series.grid().timeAt(0),
+          series.offset(),
+          series.values(),
+          Peers.staticsOf(series),
+          columns);
+    }
+  }
 
   /** Whether any series of a run could borrow. */
   public static boolean areNeeded(Manifest manifest) {
@@ -70,26 +97,30 @@ public record Donors(List<Predecessor> predecessors, List<Peer> peers) {
     int columns = Projection.of(manifest.config()).values().size();
     List<Predecessor> predecessors =
         reader.rows(predecessors(manifest.config(), scan), rows -> Predecessor.of(rows, columns));
-    List<Peer> peers = new ArrayList<>();
-    if (needsPeers(manifest)) {
-      reader
-          .histories(
-              draw.first(
-                  series -> true,
-                  MOST_PEERS,
-                  series -> Draw.periodsToEnd(series, manifest.profile()),
-                  PEER_PERIODS))
-          .forEach(
-              (id, series) ->
-                  peers.add(
-                      new Peer(
-                          id,
-                          series.grid().timeAt(0),
-                          series.offset(),
-                          series.values(),
-                          Peers.staticsOf(series))));
-    }
-    return new Donors(predecessors, peers);
+    return new Donors(
+        predecessors, needsPeers(manifest) ? peers(manifest, draw, reader) : List.of());
+  }
+
+  private static List<Peer> peers(Manifest manifest, Draw draw, PanelReader reader) {
+    RunConfig config = manifest.config();
+    List<String> planned =
+        manifest.profile().covariates().stream()
+            .filter(
+                facts ->
+                    !facts.isCategory()
+                        && config.features().futureCovariates().contains(facts.name()))
+            .map(CovariateFacts::name)
+            .toList();
+    List<SeriesExtent> drawn =
+        draw.first(
+            series -> true,
+            MOST_PEERS,
+            series -> Draw.periodsToEnd(series, manifest.profile()),
+            PEER_CELLS / (1 + planned.size()));
+    return reader.histories(drawn).entrySet().stream()
+        .map(
+            series -> Peer.of(series.getKey(), series.getValue(), planned, config.data().horizon()))
+        .toList();
   }
 
   /** Refuses a map with an id that the source does not have, or with too many rows to hold. */

@@ -1,19 +1,23 @@
 package dev.fleetcast.engine.cold;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fleetcast.engine.cold.Donors.Peer;
 import dev.fleetcast.engine.fit.Loan;
-import dev.fleetcast.engine.grid.Covariates;
 import dev.fleetcast.engine.grid.Gridded;
 import dev.fleetcast.engine.grid.Profile;
 import dev.fleetcast.models.Driver;
 import dev.fleetcast.models.numeric.Medians;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a history for a young series from the series whose static covariates are most like its. */
@@ -36,6 +40,7 @@ final class Peers {
   private final List<Peer> pool;
   private final Profile panel;
   private final int neighbors;
+  private final int horizon;
   private final int recent;
 
   /** For each static covariate that is a number, the difference at which series are unlike. */
@@ -44,11 +49,14 @@ final class Peers {
   /**
    * A peer that can lend.
    *
+   * @param start its own position at the borrower's first period
    * @param values by the borrower's positions, which are negative before its first
    */
-  private record Match(int place, double distance, IntToDoubleFunction values, double level) {}
+  private record Match(
+      int place, double distance, long start, IntToDoubleFunction values, double level) {}
 
-  Peers(List<Peer> pool, Profile panel, int neighbors) {
+  Peers(List<Peer> pool, Profile panel, int neighbors, int horizon) {
+    this.horizon = horizon;
     this.pool = pool;
     this.panel = panel;
     this.neighbors = neighbors;
@@ -129,11 +137,40 @@ final class Peers {
             });
     List<String> lenders = matches.stream().map(match -> pool.get(match.place).id()).toList();
     return new Loan(
-        own.after(borrowed, Covariates.NONE),
+        own.after(borrowed, planned(own, matches, periods)),
         periods,
         Loan.Kind.PEERS,
         lenders,
         Z * level * Math.sqrt(scatter));
+  }
+
+  /**
+   * The peers' mean prices and promotions, which explain their mean history. One that is always
+   * above zero, as a price is, is brought to the borrower's size over the periods that both have.
+   */
+  private Map<String, double[]> planned(Gridded.Ready own, List<Match> matches, int periods) {
+    Map<String, double[]> lent = new HashMap<>();
+    for (String name : pool.get(0).planned().keySet()) {
+      List<double[]> columns =
+          matches.stream()
+              .map(match -> requireNonNull(pool.get(match.place).planned().get(name)))
+              .toList();
+      IntToDoubleFunction theirs =
+          t -> mean(0, matches.size(), i -> valueAt(columns.get(i), matches.get(i).start + t));
+      double[] mine = own.covariates().column(name, 0, (long) own.values().length + horizon);
+      double[] before = IntStream.range(-periods, 0).mapToDouble(theirs).toArray();
+      double ratio = mean(0, mine.length, t -> mine[t] / theirs.applyAsDouble(t));
+      if (Double.isFinite(ratio)
+          && Arrays.stream(ArrayUtils.addAll(before, mine)).noneMatch(value -> value <= 0)) {
+        Arrays.setAll(before, t -> before[t] * ratio);
+      }
+      lent.put(name, before);
+    }
+    return lent;
+  }
+
+  private static double valueAt(double[] values, long position) {
+    return position >= 0 && position < values.length ? values[(int) position] : Double.NaN;
   }
 
   private List<Match> nearest(String id, Gridded.Ready own, int edge) {
@@ -175,11 +212,7 @@ final class Peers {
     Peer peer = pool.get(place);
     long start =
         panel.frequency().gridFrom(peer.origin()).floorIndex(own.timeAt(0)) - peer.offset();
-    IntToDoubleFunction values =
-        t ->
-            start + t >= 0 && start + t < peer.values().length
-                ? peer.values()[(int) (start + t)]
-                : Double.NaN;
+    IntToDoubleFunction values = t -> valueAt(peer.values(), start + t);
     double before = mean(edge - recent, edge, t -> Math.abs(values.applyAsDouble(t)));
     double level =
         own.values().length == 0
@@ -189,7 +222,7 @@ final class Peers {
                 own.values().length,
                 t ->
                     Double.isNaN(own.values()[t]) ? Double.NaN : Math.abs(values.applyAsDouble(t)));
-    return before > 0 && level > 0 ? new Match(place, distance, values, level) : null;
+    return before > 0 && level > 0 ? new Match(place, distance, start, values, level) : null;
   }
 
   /** Of the values that are known; NaN if none is. */

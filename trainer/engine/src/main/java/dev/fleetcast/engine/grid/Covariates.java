@@ -2,6 +2,7 @@ package dev.fleetcast.engine.grid;
 
 import dev.fleetcast.models.Driver;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +22,9 @@ public interface Covariates {
   /**
    * These covariates for the series after some borrowed periods, from which positions then count.
    *
-   * @param lent has the covariates of those periods, or is {@link #NONE}
+   * @param lent some covariates' values in those periods, by name, as {@link #column} gives them
    */
-  default Covariates after(double[] borrowed, Covariates lent) {
+  default Covariates after(double[] borrowed, Map<String, double[]> lent) {
     return this;
   }
 
@@ -38,6 +39,11 @@ public interface Covariates {
   /** Its floors and caps for {@code [from, to)}, or null if no column holds any. */
   default @Nullable Limits limits(int from, int to) {
     return null;
+  }
+
+  /** A covariate's values or codes in {@code [from, to)}, NaN where missing; a static has one. */
+  default double[] column(String name, long from, long to) {
+    throw new IllegalArgumentException("there is no covariate " + name);
   }
 
   /** The series' value of a static covariate as text, or null if it has none. */

@@ -2,6 +2,7 @@ package dev.fleetcast.engine.grid;
 
 import dev.fleetcast.engine.calendar.Grid;
 import java.util.Arrays;
+import java.util.Map;
 import org.apache.commons.lang3.ArrayUtils;
 
 /** A series on its calendar grid, or the reason why it gets no forecast. */
@@ -50,7 +51,7 @@ public sealed interface Gridded {
     }
 
     /** This series after some borrowed periods, which may have unknown values anywhere. */
-    public Ready after(double[] borrowed, Covariates lent) {
+    public Ready after(double[] borrowed, Map<String, double[]> lent) {
       return new Ready(
           ArrayUtils.addAll(borrowed, values),
           grid.from(offset - borrowed.length),

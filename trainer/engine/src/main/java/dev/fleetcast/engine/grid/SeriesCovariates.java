@@ -9,7 +9,9 @@ import dev.fleetcast.models.Driver;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -61,56 +63,39 @@ final class SeriesCovariates implements Covariates {
   }
 
   @Override
-  public Covariates after(double[] borrowed, Covariates lent) {
-    int origin = offset - borrowed.length;
-    SeriesCovariates lender = lent instanceof SeriesCovariates series ? series : this;
-    long lentOrigin = lender.grid.floorIndex(grid.timeAt(origin));
+  public Covariates after(double[] borrowed, Map<String, double[]> lent) {
     double[][] longer = new double[columns.length][];
     for (int i = 0; i < columns.length; i++) {
+      Covariate covariate = run.covariates.get(i);
       double[] own = columns[i];
-      double[] other = lender.columns[i];
-      if (run.covariates.get(i).role() == Driver.Role.STATIC) {
-        longer[i] = Double.isNaN(own[0]) ? other : own;
+      double[] before =
+          lent.getOrDefault(covariate.name(), column(covariate.name(), -borrowed.length, 0));
+      if (covariate.role() == Driver.Role.STATIC) {
+        longer[i] = Double.isNaN(own[0]) ? before : own;
       } else {
-        longer[i] = new double[own.length - origin];
-        Arrays.setAll(
-            longer[i], t -> t < borrowed.length ? valueAt(other, lentOrigin + t) : own[origin + t]);
-        // Else a promotion at the launch would be taken to have run for all of the borrowed past.
-        if (lent == NONE
-            && isUnseen()
-            && !run.covariates.get(i).facts().isCategory()
-            && isFlag(own)) {
-          Arrays.fill(longer[i], 0, borrowed.length, 0);
-        }
+        longer[i] = ArrayUtils.addAll(before, Arrays.copyOfRange(own, offset, own.length));
       }
     }
     double[] all = ArrayUtils.addAll(borrowed, Arrays.copyOfRange(targets, offset, targets.length));
-    return new SeriesCovariates(run, grid.from(origin), 0, all, longer, null);
+    return new SeriesCovariates(run, grid.from(offset - borrowed.length), 0, all, longer, null);
   }
 
-  private boolean isUnseen() {
-    return Double.isNaN(targets[offset]);
-  }
-
-  private static boolean isFlag(double[] column) {
-    return Arrays.stream(column).allMatch(value -> value == 0 || value == 1 || Double.isNaN(value));
-  }
-
-  private static double valueAt(double[] column, long period) {
-    return period >= 0 && period < column.length ? column[(int) period] : Double.NaN;
+  @Override
+  public double[] column(String name, long from, long to) {
+    int index = run.covariates.stream().map(Covariate::name).toList().indexOf(name);
+    double[] all = columns[index];
+    return run.covariates.get(index).role() == Driver.Role.STATIC
+        ? all
+        : LongStream.range(offset + from, offset + to)
+            .mapToDouble(t -> t >= 0 && t < all.length ? all[(int) t] : Double.NaN)
+            .toArray();
   }
 
   @Override
   public double[][] columns(int periods) {
-    double[][] own = columns.clone();
-    for (int i = 0; i < own.length; i++) {
-      double[] column = columns[i];
-      if (run.covariates.get(i).role() != Driver.Role.STATIC) {
-        own[i] = new double[periods];
-        Arrays.setAll(own[i], t -> valueAt(column, (long) offset + t));
-      }
-    }
-    return own;
+    return run.covariates.stream()
+        .map(covariate -> column(covariate.name(), 0, periods))
+        .toArray(double[][]::new);
   }
 
   @Override

@@ -57,7 +57,7 @@ final class Parzen {
       if (Double.isNaN(centre[i]) || random.nextDouble() < ANYWHERE) {
         point[i] = random.nextDouble();
       } else if (choices[i] == 0) {
-        double moved = centre[i] + width * (random.nextDouble() - random.nextDouble());
+        double moved = centre[i] + width * (random.nextDouble() + random.nextDouble() - 1);
         point[i] = Math.max(0, Math.min(1, moved));
       }
     }

@@ -124,7 +124,7 @@ public final class Tuner {
 
   /** Those before the newest fold's cutoff. */
   private long periods(SeriesExtent series) {
-    long newest = plan.horizon() + plan.gap();
+    long newest = (long) plan.horizon() + plan.gap();
     return plan.cutoffs().isEmpty()
         ? series.length(frequency) - newest
         : frequency
