@@ -13,9 +13,6 @@ public final class Times {
   public static final long DAY = 24 * HOUR;
   public static final long WEEK = 7 * DAY;
 
-  /** Earlier times are two-digit years read as written. */
-  public static final long EARLIEST = of(LocalDate.of(1000, 1, 1));
-
   /** The last time that every registry can store. */
   public static final long LATEST = of(LocalDate.of(10_000, 1, 1)) - 1;
 

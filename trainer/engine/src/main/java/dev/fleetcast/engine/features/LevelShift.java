@@ -2,6 +2,7 @@ package dev.fleetcast.engine.features;
 
 import static dev.fleetcast.models.numeric.Sums.mean;
 
+import dev.fleetcast.models.numeric.Medians;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -48,13 +49,13 @@ final class LevelShift {
     int split = bestSplit(withoutSeason(0));
     double[] level = withoutSeason(split);
     split = bestSplit(level);
-    double before = median(Arrays.copyOfRange(level, 0, split));
-    double after = median(Arrays.copyOfRange(level, split, n));
+    double before = Medians.of(Arrays.copyOfRange(level, 0, split));
+    double after = Medians.of(Arrays.copyOfRange(level, split, n));
     double[] distances = new double[n];
     for (int t = 0; t < n; t++) {
       distances[t] = Math.abs(level[t] - (t < split ? before : after));
     }
-    boolean large = Math.abs(after - before) > LEAST_SIGMAS * SIGMA_PER_MAD * median(distances);
+    boolean large = Math.abs(after - before) > LEAST_SIGMAS * SIGMA_PER_MAD * Medians.of(distances);
     return large && beatsTrend(level, split) ? split : -1;
   }
 
@@ -107,10 +108,5 @@ final class LevelShift {
     }
     return explained(mean(level, 0, split) * split, split, level.length)
         > products * products / squares;
-  }
-
-  private static double median(double[] own) {
-    Arrays.sort(own);
-    return (own[(own.length - 1) / 2] + own[own.length / 2]) / 2;
   }
 }

@@ -5,6 +5,7 @@ import dev.fleetcast.models.Driver;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecaster;
 import dev.fleetcast.models.Mixture;
+import dev.fleetcast.models.Ranges;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.Tune;
 import dev.fleetcast.models.arima.Stepwise.Candidate;
@@ -54,12 +55,12 @@ public record AutoArima(
 
   /** Checks the limits. */
   public AutoArima {
-    requireAtMost("max_p", maxP, Sarimax.MOST_LAGS);
-    requireAtMost("max_q", maxQ, Sarimax.MOST_LAGS);
-    requireAtMost("max_d", maxD, Sarimax.MOST_DIFFERENCES);
-    requireAtMost("max_seasonal_p", maxSeasonalP, Sarimax.MOST_SEASONAL_LAGS);
-    requireAtMost("max_seasonal_q", maxSeasonalQ, Sarimax.MOST_SEASONAL_LAGS);
-    requireAtMost("max_seasonal_d", maxSeasonalD, 1);
+    Ranges.between("max_p", maxP, 0, Sarimax.MOST_LAGS);
+    Ranges.between("max_q", maxQ, 0, Sarimax.MOST_LAGS);
+    Ranges.between("max_d", maxD, 0, Sarimax.MOST_DIFFERENCES);
+    Ranges.between("max_seasonal_p", maxSeasonalP, 0, Sarimax.MOST_SEASONAL_LAGS);
+    Ranges.between("max_seasonal_q", maxSeasonalQ, 0, Sarimax.MOST_SEASONAL_LAGS);
+    Ranges.between("max_seasonal_d", maxSeasonalD, 0, 1);
   }
 
   @Override
@@ -131,11 +132,5 @@ public record AutoArima(
         hasSeason ? maxSeasonalQ : 0,
         differences.count() == 0 || (differences.count() == 1 && allowDrift),
         differences);
-  }
-
-  private static void requireAtMost(String name, int value, int most) {
-    if (value < 0 || value > most) {
-      throw new IllegalArgumentException(name + " must be from 0 to " + most + ", but is " + value);
-    }
   }
 }

@@ -3,6 +3,7 @@ package dev.fleetcast.models.intermittent;
 import dev.fleetcast.models.Description;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecaster;
+import dev.fleetcast.models.Ranges;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.Tune;
 import java.util.LinkedHashMap;
@@ -35,9 +36,7 @@ public record Croston(
 
   /** Checks the parameters. */
   public Croston {
-    if (!(alpha > 0 && alpha <= 1)) {
-      throw new IllegalArgumentException("alpha must be above 0 and at most 1, but is " + alpha);
-    }
+    Ranges.share("alpha", alpha);
     if (variant == null) {
       throw new IllegalArgumentException("variant must be classic, sba or tsb, but is null");
     }

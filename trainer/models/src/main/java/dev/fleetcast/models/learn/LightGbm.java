@@ -1,6 +1,7 @@
 package dev.fleetcast.models.learn;
 
 import dev.fleetcast.models.Description;
+import dev.fleetcast.models.Ranges;
 import dev.fleetcast.models.Tune;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,15 +53,15 @@ public record LightGbm(
   /** Checks the parameters. */
   public LightGbm {
     Limits.shared(lags, rollingMeans, maxRows);
-    Limits.between("n_estimators", nEstimators, 1, Limits.MOST_TREES);
-    Limits.share("learning_rate", learningRate);
-    Limits.between("num_leaves", numLeaves, 2, LightGbmLearner.MOST_LEAVES);
-    Limits.between("max_depth", maxDepth, -1, 64);
-    Limits.between("min_child_samples", minChildSamples, 1, 1_000_000);
-    Limits.share("subsample", subsample);
-    Limits.share("colsample_bytree", colsampleBytree);
+    Ranges.between("n_estimators", nEstimators, 1, Limits.MOST_TREES);
+    Ranges.share("learning_rate", learningRate);
+    Ranges.between("num_leaves", numLeaves, 2, LightGbmLearner.MOST_LEAVES);
+    Ranges.between("max_depth", maxDepth, -1, 64);
+    Ranges.between("min_child_samples", minChildSamples, 1, 1_000_000);
+    Ranges.share("subsample", subsample);
+    Ranges.share("colsample_bytree", colsampleBytree);
     Limits.penalty("reg_lambda", regLambda);
-    Limits.between("max_bin", maxBin, 3, 1023);
+    Ranges.between("max_bin", maxBin, 3, 1023);
   }
 
   @Override

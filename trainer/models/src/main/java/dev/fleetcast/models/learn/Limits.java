@@ -1,5 +1,6 @@
 package dev.fleetcast.models.learn;
 
+import dev.fleetcast.models.Ranges;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,20 +15,7 @@ final class Limits {
   static void shared(@Nullable List<Integer> lags, @Nullable List<Integer> means, int maxRows) {
     periods("lags", lags);
     periods("rolling_means", means);
-    between("max_rows", maxRows, 100, 100_000_000);
-  }
-
-  static void between(String name, int value, int least, int most) {
-    if (value < least || value > most) {
-      throw new IllegalArgumentException(
-          name + " must be from " + least + " to " + most + ", but is " + value);
-    }
-  }
-
-  static void share(String name, double value) {
-    if (!(value > 0 && value <= 1)) {
-      throw new IllegalArgumentException(name + " must be above 0 and at most 1, but is " + value);
-    }
+    Ranges.between("max_rows", maxRows, 100, 100_000_000);
   }
 
   static void penalty(String name, double value) {

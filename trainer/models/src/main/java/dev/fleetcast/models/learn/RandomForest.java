@@ -1,6 +1,7 @@
 package dev.fleetcast.models.learn;
 
 import dev.fleetcast.models.Description;
+import dev.fleetcast.models.Ranges;
 import dev.fleetcast.models.Tune;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +33,10 @@ public record RandomForest(
   /** Checks the parameters. */
   public RandomForest {
     Limits.shared(lags, rollingMeans, maxRows);
-    Limits.between("n_estimators", nEstimators, 1, Limits.MOST_TREES);
-    Limits.between("max_depth", maxDepth, 1, 30);
-    Limits.between("min_samples_leaf", minSamplesLeaf, 1, 1_000_000);
-    Limits.share("max_features", maxFeatures);
+    Ranges.between("n_estimators", nEstimators, 1, Limits.MOST_TREES);
+    Ranges.between("max_depth", maxDepth, 1, 30);
+    Ranges.between("min_samples_leaf", minSamplesLeaf, 1, 1_000_000);
+    Ranges.share("max_features", maxFeatures);
   }
 
   @Override

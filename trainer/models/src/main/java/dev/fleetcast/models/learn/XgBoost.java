@@ -1,6 +1,7 @@
 package dev.fleetcast.models.learn;
 
 import dev.fleetcast.models.Description;
+import dev.fleetcast.models.Ranges;
 import dev.fleetcast.models.Tune;
 import java.util.List;
 import java.util.Map;
@@ -56,14 +57,14 @@ public record XgBoost(
   /** Checks the parameters. */
   public XgBoost {
     Limits.shared(lags, rollingMeans, maxRows);
-    Limits.between("n_estimators", nEstimators, 1, Limits.MOST_TREES);
-    Limits.share("learning_rate", learningRate);
-    Limits.between("max_depth", maxDepth, 1, 16);
-    Limits.between("min_child_weight", minChildWeight, 1, 1_000_000);
-    Limits.share("subsample", subsample);
-    Limits.share("colsample_bytree", colsampleBytree);
+    Ranges.between("n_estimators", nEstimators, 1, Limits.MOST_TREES);
+    Ranges.share("learning_rate", learningRate);
+    Ranges.between("max_depth", maxDepth, 1, 16);
+    Ranges.between("min_child_weight", minChildWeight, 1, 1_000_000);
+    Ranges.share("subsample", subsample);
+    Ranges.share("colsample_bytree", colsampleBytree);
     Limits.penalty("reg_lambda", regLambda);
-    Limits.between("max_bin", maxBin, 3, 1023);
+    Ranges.between("max_bin", maxBin, 3, 1023);
   }
 
   /** Small, slow trees for correcting other models' forecasts, whose errors are mostly noise. */

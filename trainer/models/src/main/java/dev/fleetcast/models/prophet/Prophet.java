@@ -5,6 +5,7 @@ import dev.fleetcast.models.Description;
 import dev.fleetcast.models.Driver;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecaster;
+import dev.fleetcast.models.Ranges;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.Tune;
 import java.util.Set;
@@ -59,14 +60,14 @@ public record Prophet(
     if (growth == null || seasonalityMode == null) {
       throw new IllegalArgumentException("growth and seasonality_mode must not be null");
     }
-    requireWithin("n_changepoints", nChangepoints, 0, MOST_CHANGEPOINTS);
-    requireWithin("changepoint_range", changepointRange, 0, 1);
-    requireWithin("changepoint_prior_scale", changepointPriorScale, SMALLEST_SCALE, LARGEST_SCALE);
-    requireWithin("seasonality_prior_scale", seasonalityPriorScale, SMALLEST_SCALE, LARGEST_SCALE);
-    requireWithin("holidays_prior_scale", holidaysPriorScale, SMALLEST_SCALE, LARGEST_SCALE);
-    requireWithin("yearly_seasonality", yearlySeasonality, 0, MOST_HARMONICS);
-    requireWithin("weekly_seasonality", weeklySeasonality, 0, MOST_HARMONICS);
-    requireWithin("daily_seasonality", dailySeasonality, 0, MOST_HARMONICS);
+    Ranges.between("n_changepoints", nChangepoints, 0, MOST_CHANGEPOINTS);
+    Ranges.between("changepoint_range", changepointRange, 0, 1);
+    Ranges.between("changepoint_prior_scale", changepointPriorScale, SMALLEST_SCALE, LARGEST_SCALE);
+    Ranges.between("seasonality_prior_scale", seasonalityPriorScale, SMALLEST_SCALE, LARGEST_SCALE);
+    Ranges.between("holidays_prior_scale", holidaysPriorScale, SMALLEST_SCALE, LARGEST_SCALE);
+    Ranges.between("yearly_seasonality", yearlySeasonality, 0, MOST_HARMONICS);
+    Ranges.between("weekly_seasonality", weeklySeasonality, 0, MOST_HARMONICS);
+    Ranges.between("daily_seasonality", dailySeasonality, 0, MOST_HARMONICS);
   }
 
   @Override
@@ -79,13 +80,5 @@ public record Prophet(
     CannotFitException.requirePoints(history, 3, "a line and its errors");
     Terms terms = new Terms(this, history);
     return new FittedProphet(terms, new Posterior(this, terms).mode(), terms.design(), 0);
-  }
-
-  private static void requireWithin(String name, Number value, Number least, Number most) {
-    if (!(value.doubleValue() >= least.doubleValue()
-        && value.doubleValue() <= most.doubleValue())) {
-      throw new IllegalArgumentException(
-          "%s must be from %s to %s, but is %s".formatted(name, least, most, value));
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.fleetcast.models.season;
 
+import dev.fleetcast.models.numeric.Medians;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -157,8 +158,7 @@ public final class Stl {
     for (int t = 0; t < sizes.length; t++) {
       sizes[t] = Math.abs(remainder[t]);
     }
-    Arrays.sort(sizes);
-    return OUTLYING * (sizes[(sizes.length - 1) / 2] + sizes[sizes.length / 2]) / 2;
+    return OUTLYING * Medians.of(sizes);
   }
 
   /** Bisquare weights, written over the remainders. */

@@ -6,6 +6,7 @@ import dev.fleetcast.models.Description;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecast;
 import dev.fleetcast.models.Forecaster;
+import dev.fleetcast.models.Ranges;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.Tune;
 import dev.fleetcast.models.season.Seasons;
@@ -36,15 +37,8 @@ public record Fft(
 
   /** Checks the parameters. */
   public Fft {
-    if (trendPolyDegree < 0 || trendPolyDegree > LARGEST_DEGREE) {
-      throw new IllegalArgumentException(
-          "trend_poly_degree must be from 0 to %d, but is %d"
-              .formatted(LARGEST_DEGREE, trendPolyDegree));
-    }
-    if (nrFreqsToKeep < 0 || nrFreqsToKeep > MOST_WAVES) {
-      throw new IllegalArgumentException(
-          "nr_freqs_to_keep must be from 0 to %d, but is %d".formatted(MOST_WAVES, nrFreqsToKeep));
-    }
+    Ranges.between("trend_poly_degree", trendPolyDegree, 0, LARGEST_DEGREE);
+    Ranges.between("nr_freqs_to_keep", nrFreqsToKeep, 0, MOST_WAVES);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.fleetcast.models.stl;
 import dev.fleetcast.models.Description;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecaster;
+import dev.fleetcast.models.Ranges;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.arima.Sarimax;
 import dev.fleetcast.models.season.SeasonalParts;
@@ -35,10 +36,7 @@ public record StlBagging(
 
   /** Checks the count. */
   public StlBagging {
-    if (nResamples < 0 || nResamples > MOST_RESAMPLES) {
-      throw new IllegalArgumentException(
-          "n_resamples must be from 0 to %d, but is %d".formatted(MOST_RESAMPLES, nResamples));
-    }
+    Ranges.between("n_resamples", nResamples, 0, MOST_RESAMPLES);
   }
 
   @Override

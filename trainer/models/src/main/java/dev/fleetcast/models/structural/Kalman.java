@@ -4,6 +4,7 @@ import dev.fleetcast.models.Description;
 import dev.fleetcast.models.Driver;
 import dev.fleetcast.models.FittedModel;
 import dev.fleetcast.models.Forecaster;
+import dev.fleetcast.models.Ranges;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.Tune;
 import dev.fleetcast.models.statespace.Sample;
@@ -28,10 +29,7 @@ public record Kalman(
     if (harmonics < 0) {
       throw new IllegalArgumentException("harmonics must be at least 0, but is " + harmonics);
     }
-    if (dimX < 0 || dimX > MOST_LAGS) {
-      throw new IllegalArgumentException(
-          "dim_x must be from 0 to " + MOST_LAGS + ", but is " + dimX);
-    }
+    Ranges.between("dim_x", dimX, 0, MOST_LAGS);
   }
 
   @Override

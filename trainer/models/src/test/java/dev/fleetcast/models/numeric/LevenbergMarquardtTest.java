@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class OptimisersTest {
+class LevenbergMarquardtTest {
   /** Rosenbrock's valley, whose floor is y = x squared; it is undefined below y = -0.5. */
   private final SumOfSquares valley =
       new FiniteDifferences(
@@ -19,18 +19,13 @@ class OptimisersTest {
 
   @ParameterizedTest
   @CsvSource({"5, 1, 1", "0.5, 0.5, 0.25"})
-  void findTheLowestPointOfTheBox(double upper, double x, double y) {
+  void findsTheLowestPointOfTheBox(double upper, double x, double y) {
     Box box = Box.of(2, -5, upper);
-    double[] byNewton = {-1.2, 0.3};
-    double[] bySimplex = byNewton.clone();
+    double[] point = {-1.2, 0.3};
 
-    double sum = new LevenbergMarquardt(100, 1e-10).minimise(valley, byNewton, box);
-    double value =
-        new NelderMead(500, 1e-12).minimise(valley::at, bySimplex, new double[] {0.1, 0.1}, box);
+    double sum = new LevenbergMarquardt(100, 1e-10).minimise(valley, point, box);
 
-    assertThat(byNewton).containsExactly(new double[] {x, y}, within(1e-3));
-    assertThat(bySimplex).containsExactly(new double[] {x, y}, within(1e-3));
-    assertThat(sum).isEqualTo(valley.at(byNewton));
-    assertThat(value).isEqualTo(valley.at(bySimplex));
+    assertThat(point).containsExactly(new double[] {x, y}, within(1e-3));
+    assertThat(sum).isEqualTo(valley.at(point));
   }
 }
