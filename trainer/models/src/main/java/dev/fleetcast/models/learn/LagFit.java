@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** One series under a learned model. */
 record LagFit(Learned learned, Scaled series, Baseline baseline) implements FittedModel {
-  /** A band on a log scale ends at most this many of the largest values above the forecast. */
+  /** A band on a log scale reaches this many of the largest values up, or to twice the forecast. */
   private static final double WIDEST = 3;
 
   /** However extreme a driver is, a forecast stays this near the history on the series' scale. */
@@ -34,7 +34,7 @@ record LagFit(Learned learned, Scaled series, Baseline baseline) implements Fitt
       forecast.lower()[i] = scale.restore(path[i] - reach);
       forecast.upper()[i] =
           scale.log()
-              ? Math.min(upper, mean + WIDEST * Math.max(mean, series.history().maximum()))
+              ? Math.min(upper, mean + Math.max(mean, WIDEST * series.history().maximum()))
               : upper;
     }
     return forecast;
