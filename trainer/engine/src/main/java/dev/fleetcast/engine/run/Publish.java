@@ -19,7 +19,9 @@ import dev.fleetcast.engine.store.RunFiles;
 import dev.fleetcast.engine.summary.Tally;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The last step: merges the chunks, loads the registry, and only then marks the run published. */
@@ -62,8 +64,7 @@ public final class Publish {
   private Published publish(
       Manifest manifest, String runId, List<ChunkMarker> markers, BranchMerge branches) {
     RunFiles files = new RunFiles(ports.store(), manifest.runId());
-    PublishPlan plan =
-        files.plan(runId).orElseGet(() -> files.create(plan(manifest, runId, markers, branches)));
+    PublishPlan plan = planOnce(files, runId, () -> plan(manifest, runId, markers, branches));
     Published run = new Published(manifest, plan);
     Manifest published = manifest.publishedAs(runId);
     if (manifest.config().compute().persistModels()) {
@@ -82,7 +83,36 @@ public final class Publish {
         runId,
         Registry.PUBLISHED,
         RunRecords.status(published, run.status(), describe(plan.unfinished())));
+    if (plan.unfinished().isEmpty()) {
+      deleteDrafts(markers);
+    }
     return run;
+  }
+
+  /** They are several times the size of the parts, and of no use once no plan can follow. */
+  private void deleteDrafts(List<ChunkMarker> markers) {
+    List<String> keys =
+        markers.stream()
+            .flatMap(marker -> Stream.ofNullable(marker.drafts()))
+            .flatMap(drafts -> Stream.of(drafts.all(), drafts.sample()))
+            .distinct()
+            .toList();
+    Workers.map(
+        MARKER_READERS,
+        keys,
+        key -> {
+          ports.store().delete(key);
+          return key;
+        });
+  }
+
+  private static PublishPlan planOnce(RunFiles files, String runId, Supplier<PublishPlan> planner) {
+    try {
+      return files.plan(runId).orElseGet(() -> files.create(planner.get()));
+    } catch (RunException failure) {
+      // Another attempt may have published meanwhile, and removed the drafts.
+      return files.plan(runId).orElseThrow(() -> failure);
+    }
   }
 
   private PublishPlan plan(
