@@ -3,6 +3,7 @@ package dev.fleetcast.engine.fit;
 import dev.fleetcast.engine.config.FeaturesConfig;
 import dev.fleetcast.engine.config.FeaturesConfig.OutlierPolicy;
 import dev.fleetcast.engine.config.FeaturesConfig.Transform;
+import dev.fleetcast.models.Context;
 import dev.fleetcast.models.Explanation;
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.transform.BoxCox;
@@ -10,6 +11,7 @@ import dev.fleetcast.models.transform.Outliers;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +25,13 @@ import org.jspecify.annotations.Nullable;
 record Cleaned(Series series, @Nullable BoxCox transform, int outliers, double @Nullable [] flags) {
 
   /**
-   * Cleans a history from its own values alone.
+   * Cleans a history from its own values and drivers alone.
    *
    * @param frozen an earlier fit's transform, to use in place of fitting one
+   * @param drivers asked for only if outliers are sought
    */
-  static Cleaned of(Series plain, Recipe recipe, @Nullable BoxCox frozen) {
+  static Cleaned of(
+      Series plain, Recipe recipe, @Nullable BoxCox frozen, Supplier<Context> drivers) {
     FeaturesConfig features = recipe.features();
     if (features.transform() == Transform.NONE && features.outlierPolicy() == OutlierPolicy.NONE) {
       return new Cleaned(plain, null, 0, null);
@@ -42,7 +46,7 @@ record Cleaned(Series series, @Nullable BoxCox transform, int outliers, double @
     if (features.outlierPolicy() == OutlierPolicy.NONE) {
       return new Cleaned(series, transform, 0, null);
     }
-    return withoutOutliers(series, values, transform, recipe);
+    return withoutOutliers(series.with(drivers.get()), values, transform, recipe);
   }
 
   private static @Nullable BoxCox transformOf(

@@ -53,10 +53,11 @@ public final class History {
     this.fold = fold;
     this.first = first;
     this.plain = plain;
-    cleaned = Cleaned.of(plain, recipe, frozen);
     int steps = borrowed + fold.scoreTo() - first - plain.length();
-    series =
-        cleaned.series().with(new Context(recipe.cycles(), List.of(), steps, recipe.seedOf(id)));
+    Context context = new Context(recipe.cycles(), List.of(), steps, recipe.seedOf(id));
+    cleaned =
+        Cleaned.of(plain, recipe, frozen, () -> context.withDrivers(declared(Driver.REGRESSORS)));
+    series = cleaned.series().with(context);
   }
 
   /**
@@ -130,12 +131,14 @@ public final class History {
     return series.with(series.context().withDrivers(allowed));
   }
 
+  private List<Driver> declared(Set<Driver.Role> roles) {
+    return source
+        .covariates()
+        .drivers(first, borrowed + fold.trainTo(), borrowed + fold.scoreTo(), roles);
+  }
+
   private List<Driver> driversOf(Set<Driver.Role> roles) {
-    List<Driver> all =
-        new ArrayList<>(
-            source
-                .covariates()
-                .drivers(first, borrowed + fold.trainTo(), borrowed + fold.scoreTo(), roles));
+    List<Driver> all = new ArrayList<>(declared(roles));
     double[] flags = cleaned.flags();
     if (flags != null && roles.contains(Driver.Role.CALENDAR)) {
       all.add(

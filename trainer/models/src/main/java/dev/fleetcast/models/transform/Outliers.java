@@ -2,14 +2,21 @@ package dev.fleetcast.models.transform;
 
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.numeric.Medians;
+import dev.fleetcast.models.numeric.NormalEquations;
+import dev.fleetcast.models.regression.Design;
 import dev.fleetcast.models.season.Stl;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** The values of a history that lie far from its level and season. */
+/**
+ * The values of a history that lie far from its level and season, for no reason that its drivers
+ * give.
+ */
 public final class Outliers {
   /** A normal distribution's standard deviation over its median absolute deviation. */
   private static final double SIGMA_PER_MAD = 1.4826;
+
+  private static final double GROSS_SIGMAS = 20;
 
   private static final int LEAST_REACH = 5;
 
@@ -19,9 +26,15 @@ public final class Outliers {
   /** A phase's median is robust from this many seasons on. */
   private static final int LEAST_SEASONS = 3;
 
+  /** Each round of reweighting divides a wild value's pull on the drivers' effects. */
+  private static final int ROUNDS = 10;
+
   private final Series history;
   private final double[] usual;
   private final double limit;
+
+  /** Each period's distance from the usual, less what the drivers explain of it. */
+  private final double[] unexplained;
 
   /**
    * Measures each known value from what is usual in its period.
@@ -39,6 +52,39 @@ public final class Outliers {
             .filter(distance -> distance > 0)
             .toArray();
     limit = distances.length == 0 ? 0 : sigmas * SIGMA_PER_MAD * Medians.of(distances);
+    unexplained = unexplained(new Design(history).columns());
+  }
+
+  /** By Huber's regression, so that the outliers themselves do not set the effects. */
+  private double[] unexplained(double[][] drivers) {
+    int length = usual.length;
+    double[] distances = new double[length];
+    Arrays.setAll(distances, t -> history.value(t) - usual[t]);
+    double[] left = distances.clone();
+    double[] weights = new double[length];
+    for (int round = 0; drivers.length > 0 && limit > 0 && round < ROUNDS; round++) {
+      boolean plain = round == 0;
+      Arrays.setAll(
+          weights,
+          t ->
+              !history.isKnown(t)
+                  ? 0
+                  : plain ? 1 : Math.sqrt(limit / Math.max(limit, Math.abs(left[t]))));
+      double[][] columns = new double[drivers.length + 1][];
+      Arrays.setAll(columns, i -> i < drivers.length ? times(weights, drivers[i]) : weights);
+      double[] effects = NormalEquations.regress(columns, times(weights, distances), 0);
+      for (int t = 0; t < length; t++) {
+        left[t] = distances[t] - effects[drivers.length];
+        for (int i = 0; i < drivers.length; i++) {
+          left[t] -= effects[i] * drivers[i][t];
+        }
+      }
+    }
+    return left;
+  }
+
+  private static double[] times(double[] weights, double[] values) {
+    return IntStream.range(0, weights.length).mapToDouble(t -> weights[t] * values[t]).toArray();
   }
 
   /** A running median, plus each phase's median distance from it. */
@@ -70,16 +116,26 @@ public final class Outliers {
     if (period < 2 || history.length() / LEAST_SEASONS < period) {
       return levelAndSeason(history);
     }
-    Stl.Parts parts =
-        new Stl(history.length(), period, Stl.USUAL_WINDOW).robust(history.scaledValues());
+    // STL's first pass trusts every value, and its later ones never recover from a huge one.
+    Outliers gross = new Outliers(history, levelAndSeason(history), GROSS_SIGMAS);
+    double[] values = new double[history.length()];
+    Arrays.setAll(
+        values, t -> (gross.has(t) ? gross.usual(t) : history.value(t)) / history.scale());
+    Stl.Parts parts = new Stl(history.length(), period, Stl.USUAL_WINDOW).robust(values);
     return IntStream.range(0, history.length())
         .mapToDouble(t -> (parts.trend()[t] + parts.seasonal()[t]) * history.scale())
         .toArray();
   }
 
-  /** Whether a period's value is an outlier. */
+  /**
+   * Whether a period's value is an outlier. It is none if the drivers explain a quarter of its
+   * distance.
+   */
   public boolean has(int index) {
-    return history.isKnown(index) && Math.abs(history.value(index) - usual[index]) > limit;
+    double distance = Math.abs(history.value(index) - usual[index]);
+    return history.isKnown(index)
+        && distance > limit
+        && Math.abs(unexplained[index]) > Math.max(limit, 0.75 * distance);
   }
 
   /** What is usual in a period, within the history's range. */
