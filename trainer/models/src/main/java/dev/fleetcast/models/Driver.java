@@ -32,6 +32,9 @@ public record Driver(
   /** The roles that a regression on one series can use. */
   public static final Set<Role> REGRESSORS = Set.of(Role.FUTURE, Role.PAST, Role.CALENDAR);
 
+  /** In ranges of its history, how far beyond that history a number's effect is believed. */
+  private static final double REACH = 2;
+
   /** A number that is known ahead. */
   public static Driver future(String name, double[] values) {
     return new Driver(name, name, Role.FUTURE, 0, 0, values);
@@ -40,5 +43,33 @@ public record Driver(
   /** Its value in a period, counted from the history's first. */
   public double value(int index) {
     return values[role == Role.STATIC ? 0 : index];
+  }
+
+  /**
+   * This driver with its later values held near those of the history. An effect learned from a
+   * change of one cent is mostly noise, which a change of fifty would multiply. The room grows with
+   * the step, so that a steady trend stays inside it.
+   *
+   * @param periods the history's length
+   */
+  public Driver heldNear(int periods) {
+    if (levels > 0 || values.length <= periods) {
+      return this;
+    }
+    double least = values[0];
+    double most = least;
+    for (int t = 1; t < periods; t++) {
+      least = values[t] < least ? values[t] : least;
+      most = values[t] > most ? values[t] : most;
+    }
+    double[] held = values;
+    for (int t = periods; t < values.length; t++) {
+      double room = (most - least) * REACH * t / periods;
+      if (values[t] < least - room || values[t] > most + room) {
+        held = held == values ? values.clone() : held;
+        held[t] = values[t] < least ? least - room : most + room;
+      }
+    }
+    return new Driver(name, source, role, levels, monotone, held);
   }
 }

@@ -30,7 +30,7 @@ record Baseline(int periods, double rate, SeasonalPattern season, OwnEffects eff
       return new Baseline(periods, rate, season, effects);
     }
     // Each part is clearer once the other is out of the way.
-    double[] effect = effects.over(history.context().drivers(), periods);
+    double[] effect = effects.over(history.context().drivers(), series.length(), periods);
     double[] plain = new double[periods];
     Arrays.setAll(plain, t -> history.isKnown(t) ? values[t] - effect[t] : values[t]);
     season = season(plain, history.seasonLength());

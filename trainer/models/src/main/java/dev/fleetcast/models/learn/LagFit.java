@@ -110,7 +110,12 @@ record LagFit(Learned learned, Scaled series, Baseline baseline) implements Fitt
   }
 
   private Track track(List<Driver> drivers, int horizon) {
-    return new Track(series, baseline, drivers, series.length(), series.length() + horizon);
+    // A fleet may have seen values that this series has not.
+    List<Driver> believed =
+        learned.stepper().features().global
+            ? drivers
+            : drivers.stream().map(driver -> driver.heldNear(series.length())).toList();
+    return new Track(series, baseline, believed, series.length(), series.length() + horizon);
   }
 
   private double[] path(Track track, int horizon) {

@@ -83,11 +83,12 @@ record OwnEffects(List<Term> terms) {
     return new OwnEffects(kept);
   }
 
-  /** The joint effect in each of the first {@code length} periods. */
-  double[] over(List<Driver> drivers, int length) {
+  /** The joint effect in each of the first {@code length} periods, of which some are history. */
+  double[] over(List<Driver> drivers, int history, int length) {
     double[] effects = new double[length];
     for (Term term : terms) {
-      Driver owner = drivers.get(term.driver);
+      Driver owner =
+          length > history ? drivers.get(term.driver).heldNear(history) : drivers.get(term.driver);
       for (int t = 0; t < length; t++) {
         effects[t] += term.coefficient * term.input(owner, t);
       }

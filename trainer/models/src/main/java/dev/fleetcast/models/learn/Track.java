@@ -60,7 +60,7 @@ final class Track {
     this.series = series;
     this.baseline = baseline;
     this.drivers = drivers;
-    effects = baseline.effects().over(drivers, length);
+    effects = baseline.effects().over(drivers, series.length(), length);
     adjusted = new double[length];
     levels = new double[length];
     sums = new double[length + 1];

@@ -16,7 +16,8 @@ import java.util.TreeMap;
 
 /**
  * A series' drivers as the columns of a regression. Each is centred and scaled over the history,
- * and runs on through the horizon. A driver that never varied in the history has no column.
+ * and runs on through the horizon, {@linkplain Driver#heldNear held near} the history. A driver
+ * that never varied in the history has no column.
  */
 public final class Design {
   /** Beyond this, a category's rarer levels share the reference level. */
@@ -136,9 +137,9 @@ public final class Design {
         .forEach(level -> add(driver, level.intValue()));
   }
 
-  private static double[] raw(Driver driver, int level) {
+  private double[] raw(Driver driver, int level) {
     return level < 0
-        ? driver.values().clone()
+        ? driver.heldNear(length).values().clone()
         : Arrays.stream(driver.values()).map(value -> value == level ? 1 : 0).toArray();
   }
 

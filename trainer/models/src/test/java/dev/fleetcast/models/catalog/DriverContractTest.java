@@ -102,4 +102,18 @@ class DriverContractTest {
             Driver.future("copy", planned),
             Driver.future("price", Histories.of(LENGTH + HORIZON, t -> 9.99 - 2 * planned[t]))));
   }
+
+  @EveryModel
+  void aPriceThatBarelyMovedSaysLittleOfALargeCut(Forecaster model) {
+    sales[70] += 3;
+    double[] price =
+        Histories.of(LENGTH + HORIZON, t -> t >= LENGTH ? 2.49 : t == 70 ? 2.98 : 2.99);
+
+    double[] cut =
+        fit(model, Driver.future("promo", planned), Driver.future("price", price))
+            .forecast(HORIZON)
+            .mean();
+
+    assertThat(cut[0]).isCloseTo(usual(LENGTH), within(20.0));
+  }
 }
