@@ -92,6 +92,9 @@ final class Summary {
       out.println(manifest.resumeHint() + ".");
     }
     manifest.profile().hints().forEach(out::println);
+    if (manifest.config().ensemble().wasLeftOff()) {
+      out.println("No ensemble was made: its settings need ensemble.enabled=true.");
+    }
     tally.notes().forEach(out::println);
     DataConfig data = manifest.config().data();
     boolean zeros = data.gridPolicy() == DataConfig.GridPolicy.FILL_ZERO;
@@ -132,6 +135,7 @@ final class Summary {
                   : "up to " + Text.count(plan.folds(), "fold"),
               Text.count(plan.horizon(), "period")));
     }
+    double serviceLevel = manifest.config().output().serviceLevel();
     Map<String, Function<ModelTally, String>> columns = new LinkedHashMap<>();
     if (best.series() > 0) {
       columns.put(metric.column(), model -> number(model.scores().decision()));
@@ -140,9 +144,12 @@ final class Summary {
           Metric.MASE_SEASONAL.column(), model -> number(model.scores().seasonalMase()));
       columns.putIfAbsent(Metric.COVERAGE.column(), model -> number(model.scores().coverage()));
       columns.put("vs naive", model -> gain(model.scores().gain(metric)));
+      if (!Double.isNaN(serviceLevel)) {
+        columns.put("service", model -> number(model.served()));
+      }
       columns.put("scored", model -> Text.format("%,d", model.scores().series()));
     }
-    columns.put("fallbacks", model -> Text.format("%,d", model.fallbacks()));
+    columns.put("fallbacks", model -> Text.format("%,d", model.fallbacks().series()));
     TextTable table = new TextTable(out);
     table.columns(Stream.concat(Stream.of("model"), columns.keySet().stream()).toList());
     for (Map.Entry<String, ModelTally> model : models) {
@@ -153,6 +160,16 @@ final class Summary {
               .toList());
     }
     table.finish();
+    if (!Double.isNaN(serviceLevel) && best.series() > 0) {
+      out.println(
+          Text.format(
+              "yhat is the %.4g quantile, and service is the share of backtest actuals that it met. The other scores are the point forecast's.",
+              serviceLevel));
+    }
+    if (!tally.describeFallbacks().isEmpty()) {
+      out.println("A simpler model stood in (forecast_metadata lists each):");
+      tally.describeFallbacks().forEach(out::println);
+    }
     Map<Metric, Long> undefined = new EnumMap<>(Metric.class);
     undefined.put(Metric.MASE_SEASONAL, best.undefinedSeasonalMase());
     undefined.put(metric, best.undefinedDecision(metric));

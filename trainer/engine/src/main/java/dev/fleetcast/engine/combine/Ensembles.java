@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +103,20 @@ public final class Ensembles {
         trajectories,
         shares.isEmpty() ? "none of its members gave a forecast" : null,
         Provenance.derived(
-            Json.MAPPER.writeValueAsString(Map.of("weights", shares)), covariates, notes));
+            Json.MAPPER.writeValueAsString(Map.of("weights", shares)),
+            covariates,
+            notesOf(series)));
+  }
+
+  /** A mix of forecasts from borrowed history is a cold start too. */
+  private Map<String, String> notesOf(SeriesDraft series) {
+    Map<String, String> all = new TreeMap<>(notes);
+    for (ModelDraft model : series.models()) {
+      model.provenance().notes().entrySet().stream()
+          .filter(note -> note.getKey().startsWith(Provenance.COLD_START))
+          .forEach(note -> all.put(note.getKey(), note.getValue()));
+    }
+    return all;
   }
 
   private Mix.Weights weigh(

@@ -83,17 +83,24 @@ final class Binder {
   private static InputException wrongType(JacksonException e, JsonNode root, String prefix) {
     StringJoiner key = new StringJoiner(".", prefix, "");
     JsonNode value = root;
+    boolean listed = false;
     for (JacksonException.Reference step : e.getPath()) {
-      if (step.getPropertyName() != null) {
+      listed = step.getPropertyName() == null;
+      if (!listed) {
         key.add(step.getPropertyName());
         value = value.path(step.getPropertyName());
       }
     }
     Class<?> type =
         e instanceof MismatchedInputException mismatch ? mismatch.getTargetType() : null;
+    String several =
+        listed && shown(value).contains(",") && !value.isArray()
+            ? ", or to a list in square brackets"
+            : "";
     return new InputException(
         Text.format(
-            "%s is %s. Set it to %s.", key, Text.quote(shown(value)), expected(type, shown(value))),
+            "%s is %s. Set it to %s%s.",
+            key, Text.quote(shown(value)), expected(type, shown(value)), several),
         e);
   }
 

@@ -75,6 +75,11 @@ public record EnsembleConfig(
     return enabled ? strategies.stream().map(Strategy::model).toList() : List.of();
   }
 
+  /** Whether it has settings, but was not turned on. */
+  public boolean wasLeftOff() {
+    return !enabled && !equals(DEFAULTS);
+  }
+
   /** Whether backtest errors decide which models are members. */
   public boolean prunes() {
     return pruneThreshold > 0 || topK != null || variantPolicy == VariantPolicy.BEST_PER_BASE_MODEL;

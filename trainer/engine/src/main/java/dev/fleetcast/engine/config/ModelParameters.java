@@ -61,6 +61,11 @@ final class ModelParameters {
       }
     }
     List<String> names = ModelCatalog.all().stream().map(ModelCatalog.Entry::name).toList();
+    Checks.require(
+        !model.startsWith("ensemble"),
+        Text.format(
+            "Unknown model %s. For an ensemble, list its members, and set ensemble.enabled=true and ensemble.strategies.",
+            Text.quote(model)));
     throw new InputException(
         Text.format(
             "Unknown model %s. The nearest is \"%s\" (all models: %s).",

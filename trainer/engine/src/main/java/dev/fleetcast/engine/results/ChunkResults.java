@@ -8,6 +8,7 @@ import dev.fleetcast.engine.config.RunConfig;
 import dev.fleetcast.engine.draft.Frame;
 import dev.fleetcast.engine.draft.Provenance;
 import dev.fleetcast.engine.draft.SeriesDraft;
+import dev.fleetcast.engine.draft.Trajectory;
 import dev.fleetcast.engine.metrics.Errors;
 import dev.fleetcast.engine.metrics.Metric;
 import dev.fleetcast.engine.registry.PartRows;
@@ -15,6 +16,7 @@ import dev.fleetcast.engine.registry.Table;
 import dev.fleetcast.engine.store.Manifest;
 import dev.fleetcast.engine.summary.Failures;
 import dev.fleetcast.engine.summary.ModelTally;
+import dev.fleetcast.engine.summary.Ratio;
 import dev.fleetcast.engine.summary.Scores;
 import dev.fleetcast.engine.summary.Tally;
 import java.util.ArrayList;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
 import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one chunk's results, series by series, into table rows and a tally. */
 public final class ChunkResults implements AutoCloseable {
@@ -110,11 +113,15 @@ public final class ChunkResults implements AutoCloseable {
       String id, Cell cell, Map<Integer, Errors> naive, Metric metric) {
     List<Errors> own = new ArrayList<>();
     List<Errors> baseline = new ArrayList<>();
+    Failures foldFallback = Failures.NONE;
+    Ratio served = Ratio.EMPTY;
     for (Cell.Scored fold : cell.folds()) {
       Errors shared = naive.get(fold.foldId());
       if (shared != null) {
         own.add(fold.errors());
         baseline.add(shared);
+        foldFallback = foldFallback.series() > 0 ? foldFallback : fallbackOf(id, fold.forecast());
+        served = served.plus(fold.forecast().served());
       }
     }
     Map<String, Long> covariates = new LinkedHashMap<>();
@@ -122,10 +129,17 @@ public final class ChunkResults implements AutoCloseable {
     Shipped future = cell.future();
     return new ModelTally(
         future == null ? 0 : 1,
-        future != null && future.raw().fallback() != null ? 1 : 0,
+        fallbackOf(id, future),
+        foldFallback,
         future == null ? new Failures(1, id, cell.failure().detail()) : Failures.NONE,
         covariates,
-        Scores.of(own, baseline, metric));
+        Scores.of(own, baseline, metric),
+        served);
+  }
+
+  private static Failures fallbackOf(String id, @Nullable Shipped forecast) {
+    Trajectory.Fallback fallback = forecast == null ? null : forecast.raw().fallback();
+    return fallback == null ? Failures.NONE : new Failures(1, id, fallback.reason());
   }
 
   public List<PartRows> tables() {

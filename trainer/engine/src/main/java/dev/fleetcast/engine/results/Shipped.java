@@ -4,6 +4,7 @@ import dev.fleetcast.engine.calibration.Level;
 import dev.fleetcast.engine.draft.Trajectory;
 import dev.fleetcast.engine.draft.Window;
 import dev.fleetcast.engine.metrics.Errors;
+import dev.fleetcast.engine.summary.Ratio;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One window's forecast as it is published.
  *
+ * @param point what is published as {@code yhat}
+ * @param centre the same, unless a service level has taken its place
  * @param adjusted the model's points shifted by its backtest errors, if a shift was in question
  * @param quantiles by probability, rising
  */
@@ -20,6 +23,7 @@ public record Shipped(
     Window window,
     Trajectory raw,
     double[] point,
+    double[] centre,
     double @Nullable [] adjusted,
     double[] lower,
     double[] upper,
@@ -35,6 +39,7 @@ public record Shipped(
     return new Shipped(
         window,
         raw,
+        other,
         other,
         adjusted,
         holding(other, lower.clone(), Level.LOWER.probability()),
@@ -55,12 +60,25 @@ public record Shipped(
     return held;
   }
 
-  /** How it did against a fold's actuals. */
+  /**
+   * How it did against a fold's actuals. Scoring a service level would reward falling short of it.
+   */
   public Errors errors() {
     Errors errors = new Errors(window.history().scales());
     for (int step = 0; step < point.length; step++) {
-      errors.add(window.actuals()[step], point[step], lower[step], upper[step]);
+      errors.add(window.actuals()[step], centre[step], lower[step], upper[step]);
     }
     return errors;
+  }
+
+  /** The share of a fold's known actuals that its points met. */
+  Ratio served() {
+    int met = 0;
+    int known = 0;
+    for (int step = 0; step < point.length; step++) {
+      met += window.actuals()[step] <= point[step] ? 1 : 0;
+      known += Double.isNaN(window.actuals()[step]) ? 0 : 1;
+    }
+    return new Ratio(met, known);
   }
 }

@@ -59,6 +59,7 @@ final class Shipping {
         window,
         raw,
         service == null ? centre : values[all.indexOf(service)],
+        centre,
         adjusted,
         values[all.indexOf(Level.LOWER)],
         values[all.indexOf(Level.UPPER)],

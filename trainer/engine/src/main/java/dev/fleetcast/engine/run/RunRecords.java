@@ -121,7 +121,7 @@ final class RunRecords {
           .set("model_rank", ++rank)
           .set("decision_metric", metric.column())
           .set("n_undefined", model.undefinedDecision(metric))
-          .set("n_fallbacks", entry.getValue().fallbacks())
+          .set("n_fallbacks", entry.getValue().fallbacks().series())
           .set("base_model", ModelCatalog.baseOf(base))
           .set("reconciliation", method == null ? null : Json.name(method))
           .set("training_mode", manifest.config().isGlobal(base) ? "global" : "local")

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** A sum and its weight, so that chunks' means can be merged. */
 public record Ratio(double sum, double weight) {
-  static final Ratio EMPTY = new Ratio(0, 0);
+  public static final Ratio EMPTY = new Ratio(0, 0);
 
   /** One series' part in a fleet's score: WAPE is pooled, and any other is a mean over series. */
   public static Ratio of(Metric metric, List<Errors> folds) {

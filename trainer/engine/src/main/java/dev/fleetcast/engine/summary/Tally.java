@@ -149,6 +149,21 @@ public final class Tally {
         .toList();
   }
 
+  /** A line for each model that fell back, and another if it did so more often in scored folds. */
+  public List<String> describeFallbacks() {
+    List<String> lines = new ArrayList<>();
+    models.forEach(
+        (name, model) -> {
+          if (model.fallbacks().series() > 0) {
+            lines.add(model.fallbacks().describe(name));
+          }
+          if (model.foldFallbacks().series() > model.fallbacks().series()) {
+            lines.add(model.foldFallbacks().describe(name + " in its scores"));
+          }
+        });
+    return lines;
+  }
+
   /** The models that forecast anything, best first; the config's order settles ties. */
   public List<Map.Entry<String, ModelTally>> leaderboard(Metric decisionMetric) {
     return models.entrySet().stream()

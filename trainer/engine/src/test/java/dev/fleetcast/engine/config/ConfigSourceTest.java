@@ -95,6 +95,8 @@ class ConfigSourceTest {
       data.freq=30s | from a minute to a year
       data.date_col=y | three different columns
       models=[] | models is empty
+      models=ensemble_mean | Unknown model "ensemble_mean". For an ensemble, list its members
+      output.quantiles=0.1,0.9 | Set it to a number, or to a list in square brackets.
       models=[null] | Unknown model "null"
       models=["theta","theta"] | twice
       output.model=theta | output.model is theta
