@@ -2,12 +2,15 @@ package dev.fleetcast.models.learn;
 
 import com.microsoft.ml.lightgbm.SWIGTYPE_p_float;
 import com.microsoft.ml.lightgbm.SWIGTYPE_p_int;
-import com.microsoft.ml.lightgbm.SWIGTYPE_p_long_long;
 import com.microsoft.ml.lightgbm.SWIGTYPE_p_p_void;
 import com.microsoft.ml.lightgbm.SWIGTYPE_p_void;
 import com.microsoft.ml.lightgbm.lightgbmlib;
 import com.microsoft.ml.lightgbm.lightgbmlibConstants;
 import dev.fleetcast.models.CannotFitException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
@@ -139,17 +142,31 @@ record LightGbmLearner(Rounds rounds, boolean forest, String settings, double su
     SWIGTYPE_p_void booster =
         create(handle -> lightgbmlib.LGBM_BoosterCreate(data, parameters, handle));
     SWIGTYPE_p_int finished = lightgbmlib.new_intp();
-    SWIGTYPE_p_long_long length = lightgbmlib.new_int64_tp();
+
     try {
       for (int tree = 0; tree < rounds.trees() && lightgbmlib.intp_value(finished) == 0; tree++) {
         check(lightgbmlib.LGBM_BoosterUpdateOneIter(booster, finished));
       }
-      // A buffer that is too small is replaced, at the cost of writing the text twice.
-      return lightgbmlib.LGBM_BoosterSaveModelToStringSWIG(booster, 0, 0, 0, 1 << 24, length);
+      return text(booster);
     } finally {
-      lightgbmlib.delete_int64_tp(length);
+
       lightgbmlib.delete_intp(finished);
       lightgbmlib.LGBM_BoosterFree(booster);
+    }
+  }
+
+  /** By way of a file, because the binding that returns a string never frees its buffer. */
+  private static String text(SWIGTYPE_p_void booster) {
+    try {
+      Path file = Files.createTempFile("fleetcast-lightgbm", ".txt");
+      try {
+        check(lightgbmlib.LGBM_BoosterSaveModel(booster, 0, 0, 0, file.toString()));
+        return Files.readString(file);
+      } finally {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
