@@ -123,8 +123,8 @@ final class Summary {
     } else if (best.series() == 0) {
       out.println(
           Text.format(
-              "No scores: the series are too short for folds of %s. Lower backtest.horizon.",
-              Text.count(plan.horizon(), "period")));
+              "No scores: the series are too short for folds of %s after %,d to train on. Lower backtest.horizon or backtest.min_train.",
+              Text.count(plan.horizon(), "period"), plan.minTrainFloor()));
     } else {
       out.println(
           Text.format(

@@ -75,6 +75,18 @@ class PlannerTest {
   }
 
   @Test
+  void aRunWithNoScoresNamesTheTrainingLengthToo() {
+    String out =
+        new Shop()
+            .addFleet(1, 40)
+            .run(new Workspace(folder), "backtest.min_train=1300")
+            .succeeded()
+            .out();
+
+    assertThat(out).contains("7 periods after 1,300 to train on", "backtest.min_train");
+  }
+
+  @Test
   void anEnsembleOfColdStartsIsMarkedAsOne() {
     Workspace work = new Workspace(folder);
     new Shop()
