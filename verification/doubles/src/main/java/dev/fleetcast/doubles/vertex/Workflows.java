@@ -36,9 +36,8 @@ record Workflows(AutoMl service) {
     PipelineJob given = request.getPipelineJob();
     Location location = Location.of(request.getParent());
     PipelineRules.checkSettings(given, location);
-    Value declared =
-        new Fields(given.getPipelineSpec()).object("root").values().get("inputDefinitions");
-    require(declared != null, "The template declares no inputs.");
+    Fields root = new Fields(given.getPipelineSpec()).object("root");
+    Value declared = Refusal.declared(root.values(), "inputDefinitions", "The root's field");
     var pipeline = Kfp.Pipeline.newBuilder();
     Protos.parse(Protos.json(declared), pipeline.getRootBuilder().getInputDefinitionsBuilder());
     Fields values =
