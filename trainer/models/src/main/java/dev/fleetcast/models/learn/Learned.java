@@ -24,14 +24,15 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** All that training found. It forecasts any series, and is kept as lines of text. */
-record Learned(Scaling scaling, Stepper stepper, Spread spread) implements Forecaster {
+record Learned(Scaling scaling, FleetEffects fleet, Stepper stepper, Spread spread)
+    implements Forecaster {
   private static final String FORMAT = "fleetcast-learner 1";
   private static final String MODEL = "model";
 
   @Override
   public FittedModel fit(Series history) {
     Scaled series = new Scaled(history, Scale.of(history, scaling));
-    return new LagFit(this, series, Baseline.fit(series, series.length()));
+    return new LagFit(this, series, fleet.complete(Baseline.fit(series, series.length()), series));
   }
 
   @Override
@@ -58,6 +59,13 @@ record Learned(Scaling scaling, Stepper stepper, Spread spread) implements Forec
       String name = URLEncoder.encode(input.name(), StandardCharsets.UTF_8);
       lines.add(line("driver", List.of(name, input.role(), input.levels(), input.monotone())));
     }
+    fleet
+        .effects()
+        .forEach(
+            (key, effect) -> {
+              String name = URLEncoder.encode(key, StandardCharsets.UTF_8);
+              lines.add(line("effect", List.of(name, effect.coefficient(), effect.age())));
+            });
     for (Predictor predictor : stepper.predictors().values()) {
       lines.add(MODEL);
       lines.addAll(predictor.lines());
@@ -72,10 +80,16 @@ record Learned(Scaling scaling, Stepper stepper, Spread spread) implements Forec
     List<String> sections = List.of(text.split("\n" + MODEL + "\n", -1));
     Map<String, List<String>> header = new HashMap<>();
     List<Input> inputs = new ArrayList<>();
+    Map<String, FleetEffects.Effect> effects = new TreeMap<>();
     for (String line : sections.get(0).lines().toList()) {
       List<String> words = List.of(line.split(" ", -1));
       header.put(words.get(0), words.subList(1, words.size()));
-      if (words.get(0).equals("driver")) {
+      if (words.get(0).equals("effect")) {
+        effects.put(
+            URLDecoder.decode(words.get(1), StandardCharsets.UTF_8),
+            new FleetEffects.Effect(
+                Double.parseDouble(words.get(2)), Integer.parseInt(words.get(3))));
+      } else if (words.get(0).equals("driver")) {
         inputs.add(
             new Input(
                 URLDecoder.decode(words.get(1), StandardCharsets.UTF_8),
@@ -107,6 +121,7 @@ record Learned(Scaling scaling, Stepper stepper, Spread spread) implements Forec
     List<Double> spread = words.apply("spread").stream().map(Double::valueOf).toList();
     return new Learned(
         Scaling.valueOf(words.apply("scaling").get(0).toUpperCase(Locale.ROOT)),
+        new FleetEffects(effects),
         new Stepper(features, predictors, Double.parseDouble(words.apply("trust").get(0))),
         new Spread(spread.get(0), spread.get(1), spread.get(2).intValue()));
   }

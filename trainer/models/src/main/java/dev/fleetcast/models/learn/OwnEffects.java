@@ -96,7 +96,7 @@ record OwnEffects(List<Term> terms) {
     return effects;
   }
 
-  private static List<Term> candidates(List<Driver> drivers, int end, boolean log) {
+  static List<Term> candidates(List<Driver> drivers, int end, boolean log) {
     List<Term> terms = new ArrayList<>();
     for (int i = 0; i < drivers.size(); i++) {
       Driver driver = drivers.get(i);

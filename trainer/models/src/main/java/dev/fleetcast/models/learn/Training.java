@@ -98,10 +98,11 @@ final class Training {
                         "needs "
                             + FEWEST_ROWS
                             + " known values that follow another, but has fewer"));
+    FleetEffects fleet = features.global ? FleetEffects.of(measured, threads) : FleetEffects.NONE;
     Stepper pilot =
         train(learner.pilot(), this::cut, Math.min(model.maxRows(), PILOT_ROWS)).orElse(null);
     if (pilot == null) {
-      return new Learned(model.scaling(), stepper, Spread.UNMEASURED);
+      return new Learned(model.scaling(), fleet, stepper, Spread.UNMEASURED);
     }
     List<Trial> trials =
         Tasks.map(measured, series -> Trial.of(pilot, series, cut(series)), threads);
@@ -109,7 +110,7 @@ final class Training {
     int origins = features.global ? 4 : 12;
     List<Spread.Errors> errors =
         Tasks.map(trials, trial -> trial.errors(trust, horizon, origins), threads);
-    return new Learned(model.scaling(), stepper.trusted(trust), Spread.of(errors, horizon));
+    return new Learned(model.scaling(), fleet, stepper.trusted(trust), Spread.of(errors, horizon));
   }
 
   private boolean isSparse() {
