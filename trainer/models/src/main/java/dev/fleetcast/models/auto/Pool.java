@@ -7,6 +7,7 @@ import dev.fleetcast.models.ces.AutoCes;
 import dev.fleetcast.models.ets.AutoEts;
 import dev.fleetcast.models.intermittent.Imapa;
 import dev.fleetcast.models.naive.NaiveMean;
+import dev.fleetcast.models.naive.NaiveSeasonal;
 import dev.fleetcast.models.season.Decomposition;
 import dev.fleetcast.models.season.Seasons;
 import dev.fleetcast.models.stl.Mstl;
@@ -31,11 +32,16 @@ final class Pool {
   /** A correlation that such a coincidence does not reach. */
   private static final double SURE_SEASON = 0.8;
 
+  /** A criterion charges a longer season more than a few cycles of it can ever gain. */
+  private static final int LONGEST_SHORT_SEASON = 24;
+
   private final Series history;
+  private final Rhythm rhythm;
   private final List<Committee.Member> members = new ArrayList<>();
 
   private Pool(Series history) {
     this.history = history;
+    rhythm = new Rhythm(history);
   }
 
   static Committee fit(Series history) {
@@ -44,9 +50,8 @@ final class Pool {
       pool.add("mean", 1, () -> new NaiveMean().fit(history));
       return pool.committee();
     }
-    Rhythm rhythm = new Rhythm(history);
     Zeros zeros = Zeros.of(history);
-    double season = zeros.count() == 0 ? 0 : rhythm.repetition(history.seasonLength());
+    double season = zeros.count() == 0 ? 0 : pool.rhythm.repetition(history.seasonLength());
     if (season == 0 && zeros.haveEnded()) {
       return fit(Views.last(history, zeros.since()));
     }
@@ -54,7 +59,7 @@ final class Pool {
       pool.add("mean", 1, () -> new NaiveMean().fit(history));
     } else if (!zeros.areMany()) {
       pool.addSmooth();
-      rhythm.hiddenSeason().ifPresent(pool::addHiddenSeason);
+      pool.rhythm.hiddenSeason().ifPresent(pool::addHiddenSeason);
     } else {
       pool.addSparse(season);
     }
@@ -89,10 +94,15 @@ final class Pool {
     double several = Seasons.of(history).size() > 1 ? SEES_ALL_SEASONS : 1;
     int recent =
         Math.max(history.length() / 3, Math.max(LEAST_RECENT, 3 * history.seasonLength() + 2));
-    add("autoets", 1, () -> AutoEts.DEFAULTS.fit(parts));
+    int period = history.seasonLength();
+    if (period <= LONGEST_SHORT_SEASON
+        || history.length() / period >= SEASONS_TO_BE_SURE
+        || rhythm.repetition(period) == 0) {
+      add("autoets", 1, () -> AutoEts.DEFAULTS.fit(parts));
+      add("auto_ces", 1, () -> AutoCes.DEFAULTS.fit(history));
+    }
     add("auto_theta", 1, () -> AutoTheta.DEFAULTS.fit(parts));
     add("recent_theta", 1, () -> AutoTheta.DEFAULTS.fit(Views.last(history, recent)));
-    add("auto_ces", 1, () -> AutoCes.DEFAULTS.fit(history));
     add("change_ar", 1, () -> new ChangeAr(parts));
     add(
         "mstl",
@@ -103,6 +113,10 @@ final class Pool {
                 : Mstl.DEFAULTS.fit(history));
     add("shape_and_level", several, () -> new ShapeAndLevel(history));
     add("seasonal_ar", several, () -> new SeasonalAr(history));
+    if (rhythm.beginsToRepeat()) {
+      // No other member sees a season in under two of them.
+      add("naive_seasonal", 3 * say(), () -> new NaiveSeasonal().fit(history));
+    }
   }
 
   /** The others are blind to it, so these two outweigh them all until a backtest says otherwise. */

@@ -54,6 +54,24 @@ final class Rhythm {
         : 0;
   }
 
+  /** Whether a history of one season and a part has so far followed that season closely. */
+  boolean beginsToRepeat() {
+    int period = history.seasonLength();
+    int pairs = history.length() - period;
+    if (pairs >= period || pairs < Math.max(4, period / 6)) {
+      return false;
+    }
+    double[] scaled = history.scaledValues();
+    double mean = Sums.mean(scaled, 0, scaled.length);
+    double spread = 0;
+    double change = 0;
+    for (int t = 0; t < scaled.length; t++) {
+      spread += Math.abs(scaled[t] - mean) / scaled.length;
+      change += t < period ? 0 : Math.abs(scaled[t] - scaled[t - period]) / pairs;
+    }
+    return change < spread / 2;
+  }
+
   /** A season that the calendar does not suggest. None is sought if the user set the length. */
   OptionalInt hiddenSeason() {
     List<Double> cycles = history.context().cycles();

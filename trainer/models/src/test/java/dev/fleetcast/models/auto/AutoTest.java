@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -88,6 +89,27 @@ class AutoTest {
         .satisfies(
             vote ->
                 assertThat(vote.mean()).containsExactly(Histories.of(14, pattern), within(3.0)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {65, 90, 110, 150, 220})
+  void followsAStrongYearlySeasonInAFewYearsOfWeeks(int weeks) {
+    IntToDoubleFunction usual = t -> 300 + 150 * Math.sin(2 * Math.PI * t / 52);
+
+    double[] mean =
+        fit(
+                Histories.of(weeks, t -> usual.applyAsDouble(t) + 10 * random.nextGaussian()),
+                52,
+                List.of(52.18))
+            .forecast(13)
+            .mean();
+
+    assertThat(
+            IntStream.range(0, 13)
+                .mapToDouble(step -> Math.abs(mean[step] - usual.applyAsDouble(weeks + step)))
+                .average()
+                .orElseThrow())
+        .isLessThan(25);
   }
 
   @Test
