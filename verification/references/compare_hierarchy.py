@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from hierarchicalforecast.methods import BottomUp, MiddleOut, MinTrace, TopDown
+from scipy.optimize import nnls
 
 HORIZON = 8
 TOTAL, LEAVES = "__total__", "__leaf__"
@@ -31,8 +32,7 @@ OTHERS = {
     **{name: MinTrace(name) for name in ["ols", "wls_struct", "wls_var", "mint_shrink"]},
     "mint_nonneg": MinTrace("mint_shrink", nonnegative=True),
 }
-# Of a node's forecast, or of 1 if that is smaller. The peer's bounded solver stops early.
-TOLERANCE, BOUNDED_TOLERANCE = 1e-5, 1e-2
+TOLERANCE = 1e-6
 
 
 @dataclass
@@ -50,7 +50,9 @@ class Run:
     def wide(self, rows: pd.DataFrame, method: str, column: str) -> np.ndarray:
         """One row a node and one column a quarter. No method gives the base model."""
         own = rows[rows.model_type == "_".join(filter(None, [self.model, method]))]
-        return own.pivot(index="ts_id", columns="forecast_time", values=column).loc[self.nodes].values
+        return (
+            own.pivot(index="ts_id", columns="forecast_time", values=column).loc[self.nodes].values
+        )
 
 
 def forecast(args: argparse.Namespace, levels: list[list[str]], *settings: str) -> Run:
@@ -90,6 +92,11 @@ def forecast(args: argparse.Namespace, levels: list[list[str]], *settings: str) 
     return Run(args.model, nodes, summing, tags, summing @ values, forecasts, backtests)
 
 
+def distance(ours: np.ndarray, theirs: np.ndarray) -> float:
+    """The largest difference, as a share of the node's forecast or of 1 if that is smaller."""
+    return float(np.max(np.abs(ours - theirs) / np.maximum(1, np.abs(theirs))))
+
+
 def agrees(run: Run, method: str) -> bool:
     """Prints how far a method is from the peer's."""
     inputs = {"S": run.summing, "y_hat": run.wide(run.forecasts, "", "yhat")}
@@ -98,12 +105,17 @@ def agrees(run: Run, method: str) -> bool:
     elif method != "bottom_up":
         inputs["y_insample"] = run.wide(run.backtests, "", "y_true")
         inputs["y_hat_insample"] = run.wide(run.backtests, "", "yhat")
-    theirs = (SPLITS | OTHERS)[method].fit_predict(**inputs)["mean"]
     ours = run.wide(run.forecasts, method, "yhat")
-    gap = float(np.max(np.abs(ours - theirs) / np.maximum(1, np.abs(theirs))))
-    tolerance = BOUNDED_TOLERANCE if method == "mint_nonneg" else TOLERANCE
-    print(f"{method:12} differs by at most {gap:.1e} (allowed: {tolerance:.0e})")
-    return gap <= tolerance
+    theirs = (SPLITS | OTHERS)[method].fit_predict(**inputs)["mean"]
+    if method == "mint_nonneg":
+        # The peer's bounded solver stops early, so its problem is solved again, exactly.
+        print(f"{method:12} is within {distance(ours, theirs):.1e} of the peer's own solver")
+        whiten = np.linalg.inv(np.linalg.cholesky(OTHERS[method].W))
+        steps = whiten @ np.maximum(0, inputs["y_hat"])
+        theirs = run.summing @ np.array([nnls(whiten @ run.summing, y)[0] for y in steps.T]).T
+    gap = distance(ours, theirs)
+    print(f"{method:12} differs by at most {gap:.1e} (allowed: {TOLERANCE:.0e})")
+    return gap <= TOLERANCE
 
 
 def score(run: Run) -> None:
@@ -112,7 +124,8 @@ def score(run: Run) -> None:
     wape, coverage = {}, {}
     for method in ["", *SPLITS, *OTHERS]:
         point, lower, upper = (
-            run.wide(run.forecasts, method, column) for column in ["yhat", "yhat_lower", "yhat_upper"]
+            run.wide(run.forecasts, method, column)
+            for column in ["yhat", "yhat_lower", "yhat_upper"]
         )
         errors, inside = np.abs(point - actuals), (lower <= actuals) & (actuals <= upper)
         name = method or "base"
