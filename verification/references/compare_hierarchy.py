@@ -110,8 +110,9 @@ def agrees(run: Run, method: str) -> bool:
     if method == "mint_nonneg":
         # The peer's bounded solver stops early, so its problem is solved again, exactly.
         print(f"{method:12} is within {distance(ours, theirs):.1e} of the peer's own solver")
-        whiten = np.linalg.inv(np.linalg.cholesky(OTHERS[method].W))
-        steps = whiten @ np.maximum(0, inputs["y_hat"])
+        plain = MinTrace("mint_shrink").fit(**inputs)
+        whiten = np.linalg.inv(np.linalg.cholesky(plain.W))
+        steps = whiten @ inputs["y_hat"]
         theirs = run.summing @ np.array([nnls(whiten @ run.summing, y)[0] for y in steps.T]).T
     gap = distance(ours, theirs)
     print(f"{method:12} differs by at most {gap:.1e} (allowed: {TOLERANCE:.0e})")
@@ -144,13 +145,14 @@ def main() -> int:
     parser.add_argument("--fleetcast", default=str(Path(__file__).parents[2] / "fleetcast"))
     parser.add_argument("--only-scores", action="store_true")
     args = parser.parse_args()
+    floored = forecast(args, CROSSED)
     results = []
     if not args.only_scores:
-        # The peer has no floor.
+        # The peer has no floor, except in its bounded method.
         for levels, methods in [(NESTED, SPLITS), (CROSSED, OTHERS)]:
             run = forecast(args, levels, "output.floor=-1e30")
-            results += [agrees(run, method) for method in methods]
-    score(forecast(args, CROSSED))
+            results += [agrees(floored if name == "mint_nonneg" else run, name) for name in methods]
+    score(floored)
     return 0 if all(results) else 1
 
 
