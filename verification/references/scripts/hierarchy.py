@@ -1,9 +1,10 @@
-"""Reconciled forecasts from hierarchicalforecast, for twelve leaves in three rows and four columns."""
+"""Reconciled forecasts from hierarchicalforecast, for a table of three by four leaves."""
 
 import numpy as np
-from emit import emit
 from hierarchicalforecast.methods import MiddleOut, MinTrace, TopDown
 from scipy.optimize import nnls
+
+from emit import emit
 
 random = np.random.default_rng(8)
 rows, columns = np.kron(np.eye(3), np.ones(4)), np.kron(np.ones(3), np.eye(4))
