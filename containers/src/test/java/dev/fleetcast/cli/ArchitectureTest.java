@@ -81,12 +81,13 @@ class ArchitectureTest {
     slices().matching("dev.fleetcast.models.(*)..").should().beFreeOfCycles().check(CODE);
   }
 
-  /** These may give other bits once the JIT compiler steps in. */
+  /** These may give other bits on another JDK, or once the JIT compiler steps in. */
   @Test
   void forecastsUseOnlyReproducibleMath() {
     Pattern inexact =
         Pattern.compile(
-            "java\\.lang\\.Math\\.(exp|expm1|log|log10|log1p|pow|cbrt|a?sinh?|a?cosh?|a?tan[h2]?|hypot)\\(.*|.*(Float|Double)Vector\\.reduceLanes.*");
+            "java\\.lang\\.Math\\.(exp|expm1|log|log10|log1p|pow|cbrt|a?sinh?|a?cosh?|a?tan[h2]?|hypot)\\(.*|.*(Float|Double)Vector\\.reduceLanes.*"
+                + "|.*DoubleStream\\.(sum|average|summaryStatistics)\\(.*");
     noClasses()
         .that()
         .resideInAnyPackage("..fleetcast.models..", "..fleetcast.engine..")

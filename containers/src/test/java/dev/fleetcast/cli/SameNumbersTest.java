@@ -38,7 +38,8 @@ class SameNumbersTest {
       rows.addAll(
           Workspace.daily(
               "s" + id,
-              20 + random.nextInt(300),
+              // A few pass the kernels' block of 256 periods.
+              20 + random.nextInt(80) + (id % 12 == 0 ? 270 : 0),
               day -> level * (2 + day % 7 * 0.1 + 0.2 * random.nextGaussian())));
     }
     rows.removeIf(row -> random.nextInt(50) == 0);

@@ -87,9 +87,9 @@ public final class Ensembles {
         shares.put(
             names.get(member),
             IntStream.range(0, window.steps())
-                .mapToDouble(step -> weights.of(each, step))
-                .average()
-                .orElseThrow());
+                    .mapToDouble(step -> weights.of(each, step))
+                    .reduce(0, Double::sum)
+                / window.steps());
       }
     }
     List<String> covariates =
@@ -201,7 +201,7 @@ public final class Ensembles {
   private static double[] inverses(double[] losses) {
     double best = losses[least(losses, 0)];
     double[] weights = Arrays.stream(losses).map(loss -> loss == best ? 1 : best / loss).toArray();
-    double total = Arrays.stream(weights).sum();
+    double total = Arrays.stream(weights).reduce(0, Double::sum);
     return Arrays.stream(weights).map(weight -> weight / total).toArray();
   }
 

@@ -10,7 +10,8 @@ import java.util.Optional;
 public record Quotes(Map<String, Quote> byModel) {
   /** Such as "2 trainings, 3.0 node hours, about $58.55". */
   public String describe() {
-    double nodeHours = byModel.values().stream().mapToDouble(Quote::nodeHours).sum();
+    double nodeHours =
+        byModel.values().stream().mapToDouble(Quote::nodeHours).reduce(0, Double::sum);
     return Text.format(
         "%s, %sabout $%,.2f",
         Text.count(byModel.values().stream().mapToInt(Quote::trainings).sum(), "training"),
@@ -36,6 +37,8 @@ public record Quotes(Map<String, Quote> byModel) {
   }
 
   private double dollars() {
-    return Math.ceil(100 * byModel.values().stream().mapToDouble(Quote::dollars).sum()) / 100;
+    return Math.ceil(
+            100 * byModel.values().stream().mapToDouble(Quote::dollars).reduce(0, Double::sum))
+        / 100;
   }
 }

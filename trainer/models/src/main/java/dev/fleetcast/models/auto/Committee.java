@@ -25,7 +25,7 @@ final class Committee implements FittedModel {
   Committee(List<Member> members, Series history) {
     this.members = members;
     this.history = history;
-    total = members.stream().mapToDouble(Member::weight).sum();
+    total = members.stream().mapToDouble(Member::weight).reduce(0, Double::sum);
   }
 
   @Override

@@ -71,7 +71,7 @@ final class Pool {
   }
 
   private double say() {
-    return members.stream().mapToDouble(Committee.Member::weight).sum();
+    return members.stream().mapToDouble(Committee.Member::weight).reduce(0, Double::sum);
   }
 
   /** Zeros that follow the season are no sign of sparse demand. In doubt, both kinds get a say. */

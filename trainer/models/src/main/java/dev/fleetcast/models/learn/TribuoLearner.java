@@ -127,10 +127,10 @@ public final class TribuoLearner implements Learner {
       Trees.Builder mean = new Trees.Builder();
       mean.leaf(
           (float)
-              IntStream.range(0, rows.count())
-                  .mapToDouble(i -> rows.labels()[i])
-                  .average()
-                  .orElseThrow());
+              (IntStream.range(0, rows.count())
+                      .mapToDouble(i -> rows.labels()[i])
+                      .reduce(0, Double::sum)
+                  / rows.count()));
       return mean.build();
     }
     String[] names = names(encoding, rows.columns());
