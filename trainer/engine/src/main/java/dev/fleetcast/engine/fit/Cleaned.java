@@ -54,19 +54,32 @@ record Cleaned(Series series, @Nullable BoxCox transform, int outliers, double @
     return switch (kind) {
       case NONE -> null;
       case LOG1P -> BoxCox.LOG1P.covers(least) ? BoxCox.LOG1P : null;
-      case BOXCOX -> least <= 0 ? null : frozen != null ? frozen : BoxCox.fit(values);
+      case BOXCOX ->
+          least <= 0 ? null : ifExact(frozen != null ? frozen : BoxCox.fit(values), least);
     };
+  }
+
+  /** A power of a tiny value is lost when 1 is taken from it. */
+  private static @Nullable BoxCox ifExact(BoxCox transform, double least) {
+    return Math.abs(transform.invert(transform.apply(least)) - least) <= 1e-6 * least
+        ? transform
+        : null;
   }
 
   private static Cleaned withoutOutliers(
       Series series, double[] values, @Nullable BoxCox transform, Recipe recipe) {
     OutlierPolicy policy = recipe.features().outlierPolicy();
-    double[] usual =
+    double sigmas = recipe.features().outlierSigma();
+    Outliers byMedians = new Outliers(series, Outliers.levelAndSeason(series), sigmas);
+    Outliers outliers =
         policy == OutlierPolicy.STL_RESID
-            ? Outliers.trendAndSeason(series)
-            : Outliers.levelAndSeason(series);
-    Outliers outliers = new Outliers(series, usual, recipe.features().outlierSigma());
-    int[] found = IntStream.range(0, values.length).filter(outliers::has).toArray();
+            ? new Outliers(series, Outliers.trendAndSeason(series), sigmas)
+            : byMedians;
+    // STL alone would smooth away a step, or a short season among zeros.
+    int[] found =
+        IntStream.range(0, values.length)
+            .filter(t -> byMedians.has(t) && outliers.has(t))
+            .toArray();
     double[] flags = new double[values.length];
     for (int t : found) {
       flags[t] = 1;

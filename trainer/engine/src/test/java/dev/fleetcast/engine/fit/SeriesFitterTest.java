@@ -170,6 +170,41 @@ class SeriesFitterTest {
     assertThat(week[5]).isCloseTo(300, within(5.0));
   }
 
+  @ParameterizedTest
+  @CsvSource({"winsorize, 3", "interpolate, 4", "stl_resid, 3", "stl_resid, 7"})
+  void anOutlierPolicyKeepsANewLevel(String policy, int periods) {
+    Random random = new Random(3);
+    double[] values = series(70, t -> (t < 70 - periods ? 100 : 500) + random.nextGaussian());
+
+    ModelDraft draft =
+        fit(values, "models=naive_seasonal", "data.horizon=7", "features.outlier_policy=" + policy);
+
+    assertThat(draft.future().mean()[6]).isCloseTo(500, within(5.0));
+  }
+
+  @Test
+  void stlKeepsAShortSeasonAmongZeros() {
+    Random random = new Random(3);
+    double[] values =
+        series(28, t -> t % 7 < 5 ? 0 : (t % 7 == 5 ? 200 : 900) + 20 * random.nextGaussian());
+
+    ModelDraft draft =
+        fit(values, "models=naive_seasonal", "data.horizon=7", "features.outlier_policy=stl_resid");
+
+    assertThat(draft.future().mean()[6]).isCloseTo(900, within(80.0));
+  }
+
+  @Test
+  void valuesThatAPowerWouldLoseAreNotTransformed() {
+    double[] values = series(30, t -> 1e-200 * (10 + t));
+
+    ModelDraft draft =
+        fit(values, "models=naive_seasonal", "data.horizon=7", "features.transform=boxcox");
+
+    assertThat(draft.future().mean()[6]).isEqualTo(values[29]);
+    assertThat(draft.provenance().notes()).containsKey("transform_note");
+  }
+
   @Test
   void aStaleModelSeesNothingAfterTheOldestCutoff() {
     double[] values = series(60, t -> t < 45 ? 10 : 20);

@@ -18,6 +18,9 @@ public final class Outliers {
 
   private static final double GROSS_SIGMAS = 20;
 
+  /** So many far values on one side, at a history's end, are its new level. */
+  private static final int LASTING = 3;
+
   private static final int LEAST_REACH = 5;
 
   /** Bounds the cost of a running median. */
@@ -36,6 +39,9 @@ public final class Outliers {
   /** Each period's distance from the usual, less what the drivers explain of it. */
   private final double[] unexplained;
 
+  /** Where a change of level that lasts to the history's end starts, or its length. */
+  private final int newLevel;
+
   /**
    * Measures each known value from what is usual in its period.
    *
@@ -53,6 +59,20 @@ public final class Outliers {
             .toArray();
     limit = distances.length == 0 ? 0 : sigmas * SIGMA_PER_MAD * Medians.of(distances);
     unexplained = unexplained(new Design(history).columns());
+    newLevel = newLevel();
+  }
+
+  private int newLevel() {
+    int last = usual.length - 1;
+    double side = Math.signum(history.value(last) - usual[last]);
+    int start = usual.length;
+    int count = 0;
+    while (start > 0
+        && (!history.isKnown(start - 1)
+            || side * (history.value(start - 1) - usual[start - 1]) > limit)) {
+      count += history.isKnown(--start) ? 1 : 0;
+    }
+    return count >= LASTING ? start : usual.length;
   }
 
   /** By Huber's regression, so that the outliers themselves do not set the effects. */
@@ -134,6 +154,7 @@ public final class Outliers {
   public boolean has(int index) {
     double distance = Math.abs(history.value(index) - usual[index]);
     return history.isKnown(index)
+        && index < newLevel
         && distance > limit
         && Math.abs(unexplained[index]) > Math.max(limit, 0.75 * distance);
   }
