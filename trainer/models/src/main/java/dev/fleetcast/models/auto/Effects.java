@@ -2,6 +2,7 @@ package dev.fleetcast.models.auto;
 
 import dev.fleetcast.models.Series;
 import dev.fleetcast.models.numeric.NormalEquations;
+import dev.fleetcast.models.numeric.SignedRidge;
 import dev.fleetcast.models.numeric.Sums;
 import dev.fleetcast.models.regression.Design;
 import dev.fleetcast.models.season.Fourier;
@@ -34,6 +35,7 @@ record Effects(double[] coefficients, double loss) {
           List.of(
               Fourier.terms(period, Math.min(HARMONICS, (int) (period / 2)), history.length())));
     }
+    int[] signs = Arrays.copyOf(design.signs(), columns.size());
     List<Effects> best =
         new ArrayList<>(
             Collections.nCopies(
@@ -43,7 +45,8 @@ record Effects(double[] coefficients, double loss) {
           columns.stream().map(column -> surprises(history, column, rate)).toArray(double[][]::new);
       double[][] gram = NormalEquations.gram(surprises, history.length());
       for (int i = 0; i < targets.size(); i++) {
-        Effects fit = regress(history, surprises, gram, surprises(history, targets.get(i), rate));
+        Effects fit =
+            regress(history, surprises, gram, signs, surprises(history, targets.get(i), rate));
         best.set(i, fit.loss < best.get(i).loss ? fit : best.get(i));
       }
     }
@@ -65,27 +68,26 @@ record Effects(double[] coefficients, double loss) {
 
   /** Fits twice: the second time each effect is shrunk by as much as noise could have made it. */
   private static Effects regress(
-      Series history, double[][] columns, double[][] gram, double[] target) {
+      Series history, double[][] columns, double[][] gram, int[] signs, double[] target) {
     double[] moments =
         Arrays.stream(columns)
             .mapToDouble(column -> Sums.dot(column, target, target.length))
             .toArray();
-    double[] rough = solve(gram, moments, i -> 1);
+    double[] rough = solve(gram, moments, signs, i -> 1);
     double squares =
         Math.max(
             Double.MIN_NORMAL,
             Sums.dot(target, target, target.length) - Sums.dot(rough, moments, rough.length));
     double noise = squares / Math.max(1, history.knownCount() - 1 - columns.length);
     double[] shrunk =
-        solve(gram, moments, i -> 1e-3 + noise / (rough[i] * rough[i] + 1e-12 * noise));
+        solve(gram, moments, signs, i -> 1e-3 + noise / (rough[i] * rough[i] + 1e-12 * noise));
     return new Effects(shrunk, history.knownCount() * StrictMath.log(squares) / 2);
   }
 
-  private static double[] solve(double[][] gram, double[] moments, IntToDoubleFunction ridge) {
-    double[][] penalised = Arrays.stream(gram).map(double[]::clone).toArray(double[][]::new);
-    for (int i = 0; i < gram.length; i++) {
-      penalised[i][i] += ridge.applyAsDouble(i);
-    }
-    return NormalEquations.solve(penalised, moments);
+  private static double[] solve(
+      double[][] gram, double[] moments, int[] signs, IntToDoubleFunction ridge) {
+    double[] penalties = new double[gram.length];
+    Arrays.setAll(penalties, ridge);
+    return SignedRidge.solve(gram, moments, penalties, signs);
   }
 }

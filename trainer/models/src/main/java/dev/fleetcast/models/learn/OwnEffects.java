@@ -2,6 +2,7 @@ package dev.fleetcast.models.learn;
 
 import dev.fleetcast.models.Driver;
 import dev.fleetcast.models.Series;
+import dev.fleetcast.models.numeric.SignedRidge;
 import dev.fleetcast.models.numeric.Sums;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,7 @@
 package dev.fleetcast.models.learn;
 
 import dev.fleetcast.models.numeric.NormalEquations;
+import dev.fleetcast.models.numeric.SignedRidge;
 import dev.fleetcast.models.numeric.Sums;
 import java.util.Arrays;
 import java.util.List;

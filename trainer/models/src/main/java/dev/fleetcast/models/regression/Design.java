@@ -33,7 +33,8 @@ public final class Design {
    * @param level the category that it flags, or -1 for a number
    * @param rest the column's value when the driver is at rest
    */
-  private record Term(String driver, int level, double mean, double spread, double rest) {}
+  private record Term(
+      String driver, int level, double mean, double spread, double rest, int sign) {}
 
   /** Uses all of the history's drivers that vary in time. */
   public Design(Series history) {
@@ -90,6 +91,11 @@ public final class Design {
   /** The columns, which callers must not change. */
   public double[][] columns() {
     return columns.toArray(double[][]::new);
+  }
+
+  /** For each column, the sign that its driver's constraint asks of its coefficient, or 0. */
+  public int[] signs() {
+    return terms.stream().mapToInt(Term::sign).toArray();
   }
 
   /** The drivers' joint effect in a period, counted from the history's first. */
@@ -154,7 +160,10 @@ public final class Design {
     }
     double spread = Math.sqrt(squares / length);
     if (spread > 0) {
-      add(new Term(driver.name(), level, mean, spread, flag ? -mean / spread : 0), values);
+      add(
+          new Term(
+              driver.name(), level, mean, spread, flag ? -mean / spread : 0, driver.monotone()),
+          values);
     }
   }
 

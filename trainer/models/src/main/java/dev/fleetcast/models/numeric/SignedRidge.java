@@ -1,10 +1,9 @@
-package dev.fleetcast.models.learn;
+package dev.fleetcast.models.numeric;
 
-import dev.fleetcast.models.numeric.NormalEquations;
 import java.util.Arrays;
 
 /** Penalised least squares in which a coefficient may be held to one sign. */
-final class SignedRidge {
+public final class SignedRidge {
   private SignedRidge() {}
 
   /**
@@ -13,7 +12,7 @@ final class SignedRidge {
    * @param penalties infinite for a column to leave out
    * @param signs 1, -1, or 0 for either
    */
-  static double[] solve(double[][] gram, double[] moments, double[] penalties, int[] signs) {
+  public static double[] solve(double[][] gram, double[] moments, double[] penalties, int[] signs) {
     double[] own = penalties.clone();
     while (true) {
       double[] coefficients = NormalEquations.solveFactored(factor(gram, own), moments);
@@ -33,7 +32,7 @@ final class SignedRidge {
   }
 
   /** The Cholesky factor of the penalised system. */
-  static double[][] factor(double[][] gram, double[] penalties) {
+  public static double[][] factor(double[][] gram, double[] penalties) {
     double[][] system = new double[gram.length][];
     for (int i = 0; i < system.length; i++) {
       system[i] = Arrays.copyOf(gram[i], i + 1);
