@@ -35,6 +35,26 @@ class TuningTest {
   @TempDir Path folder;
 
   @Test
+  void aVariantKeepsWhatSetsItApart() {
+    Workspace work = new Workspace(folder);
+    SHOP.run(
+            work,
+            "hpo.enabled=true",
+            Shop.models(
+                List.of(
+                    "naive_moving_average",
+                    "naive_moving_average@long",
+                    "naive_moving_average@twin")),
+            "model_params.naive_moving_average@twin.use_covariates=false",
+            "model_params.naive_moving_average@long.window=30")
+        .succeeded();
+
+    assertThat(
+            work.query("SELECT DISTINCT best_params->>'window' FROM forecast_metadata ORDER BY 1"))
+        .containsExactly("1", "30");
+  }
+
+  @Test
   void aFleetSharesOneSettingAndIsScoredOnTheUnseenFoldAlone() {
     Workspace work = new Workspace(folder);
     assertThat(SHOP.run(work, TUNED).succeeded().out())

@@ -10,7 +10,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A whole config, with defaults filled in. See {@link ConfigSource}. */
 public record RunConfig(
@@ -119,6 +122,15 @@ public record RunConfig(
             obstacle -> {
               throw new InputException(obstacle);
             });
+  }
+
+  /** The parameters in which a variant differs from its model; none for a plain model. */
+  public Set<String> keysThatSetApart(String model) {
+    ObjectNode own = new ModelParameters(model, modelParams).resolved();
+    ObjectNode base = new ModelParameters(ModelCatalog.baseOf(model), modelParams).resolved();
+    return own.propertyNames().stream()
+        .filter(key -> !own.get(key).equals(base.get(key)))
+        .collect(Collectors.toSet());
   }
 
   /** Which covariates a listed model may see. */

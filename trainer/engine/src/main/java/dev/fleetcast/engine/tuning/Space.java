@@ -10,6 +10,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.apache.commons.lang3.ClassUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -77,11 +78,13 @@ final class Space {
     }
   }
 
-  Space(Forecaster authored) {
+  /** Leaves out the parameters whose keys are fixed. */
+  Space(Forecaster authored, Set<String> fixed) {
     this.authored = authored;
     settings = Json.MAPPER.valueToTree(authored);
     axes =
         HpoConfig.searched(authored).entrySet().stream()
+            .filter(parameter -> !fixed.contains(parameter.getKey()))
             .map(parameter -> Axis.of(parameter.getKey(), parameter.getValue()))
             .toList();
   }

@@ -34,8 +34,8 @@ final class Study {
   @SuppressWarnings("ArrayRecordComponent")
   private record Trial(double[] point, ObjectNode values, double loss) {}
 
-  private Study(Forecaster authored, HpoConfig config, long seed) {
-    space = new Space(authored);
+  private Study(Space space, HpoConfig config, long seed) {
+    this.space = space;
     this.config = config;
     random = new SplittableRandom(seed);
   }
@@ -43,11 +43,13 @@ final class Study {
   /**
    * The best setting that was tried.
    *
+   * @param fixed the keys of parameters that keep their values
    * @param loss never NaN
    * @param fitsPerTrial what one call of it costs; with none there is nothing to search on
    */
   static Tuned run(
       Forecaster authored,
+      Set<String> fixed,
       HpoConfig config,
       long seed,
       ToDoubleFunction<Forecaster> loss,
@@ -55,7 +57,7 @@ final class Study {
     if (fitsPerTrial == 0) {
       return Tuned.NOT;
     }
-    Study study = new Study(authored, config, seed);
+    Study study = new Study(new Space(authored, fixed), config, seed);
     ObjectNode own = study.space.authoredValues();
     study.drawn.add(own);
     study.ranked.add(new Trial(study.space.authoredPoint(), own, loss.applyAsDouble(authored)));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fleetcast.engine.Json;
 import dev.fleetcast.models.Forecaster;
 import java.util.Map;
+import java.util.Set;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -17,7 +18,8 @@ public record Tuned(String values, int trials, long fits) {
   static final Tuned NOT = new Tuned("{}", 0, 0);
 
   public Forecaster applyTo(Forecaster authored) {
-    return requireNonNull(new Space(authored).with((ObjectNode) Json.MAPPER.readTree(values)));
+    return requireNonNull(
+        new Space(authored, Set.of()).with((ObjectNode) Json.MAPPER.readTree(values)));
   }
 
   /** Its columns of {@code forecast_metadata}. */

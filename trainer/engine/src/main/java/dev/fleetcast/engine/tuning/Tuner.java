@@ -70,6 +70,7 @@ public final class Tuner {
   public Tuned local(
       String name, Forecaster authored, CovariateUse use, List<Rehearsal> sample, int threads) {
     return search(
+        name,
         authored,
         model -> Contender.local(name, model, use),
         sample,
@@ -89,10 +90,11 @@ public final class Tuner {
               .taught(Lesson.byFold(fleet, learner.learn(fleet, use, cutoffs, lesson -> {})));
         };
     boolean scorable = sample.stream().anyMatch(series -> series.folds() > 0);
-    return search(authored, ready, sample, threads, scorable ? cutoffs.size() : 0);
+    return search(name, authored, ready, sample, threads, scorable ? cutoffs.size() : 0);
   }
 
   private Tuned search(
+      String name,
       Forecaster authored,
       Function<Forecaster, Contender> ready,
       List<Rehearsal> sample,
@@ -100,6 +102,7 @@ public final class Tuner {
       long fitsPerTrial) {
     return Study.run(
         authored,
+        config.keysThatSetApart(name),
         config.hpo(),
         config.seed(),
         model -> loss(ready.apply(model), sample, threads),

@@ -12,6 +12,7 @@ import dev.fleetcast.models.catalog.Models;
 import dev.fleetcast.models.theta.Theta;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -45,7 +46,12 @@ class StudyTest {
   private static Tuned search(
       Forecaster model, String engine, long seed, ToDoubleFunction<Forecaster> loss) {
     return Study.run(
-        model, Configs.with("hpo.n_trials=30", "hpo.engine=" + engine).hpo(), seed, loss, 2);
+        model,
+        Set.of(),
+        Configs.with("hpo.n_trials=30", "hpo.engine=" + engine).hpo(),
+        seed,
+        loss,
+        2);
   }
 
   private static double meanLoss(String engine) {
