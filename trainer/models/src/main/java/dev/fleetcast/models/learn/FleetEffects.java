@@ -95,7 +95,7 @@ record FleetEffects(Map<String, Effect> effects) {
   }
 
   /** The end, if there is none before it. */
-  private static int firstChange(Driver driver, int end) {
+  static int firstChange(Driver driver, int end) {
     int t = 1;
     while (t < end && driver.value(t) == driver.value(0)) {
       t++;

@@ -88,8 +88,11 @@ record OwnEffects(List<Term> terms) {
   double[] over(List<Driver> drivers, int history, int length) {
     double[] effects = new double[length];
     for (Term term : terms) {
-      Driver owner =
-          length > history ? drivers.get(term.driver).heldNear(history) : drivers.get(term.driver);
+      Driver owner = drivers.get(term.driver);
+      // A driver that never changed has the fleet's effect, which rests on changes seen elsewhere.
+      if (length > history && FleetEffects.firstChange(owner, history) < history) {
+        owner = owner.heldNear(history);
+      }
       for (int t = 0; t < length; t++) {
         effects[t] += term.coefficient * term.input(owner, t);
       }
