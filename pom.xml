@@ -37,6 +37,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- -Dtests.excluded=none also runs the tests tagged slow. -->
     <tests.excluded>slow</tests.excluded>
+    <!-- Most tests run much code briefly, so the optimising compiler would cost more than it saves. -->
+    <tests.compiler>-XX:TieredStopAtLevel=1</tests.compiler>
     <!-- The one that libraries-bom names is not on every mirror. -->
     <aiplatform.version>3.89.0</aiplatform.version>
     <duckdb.version>2.0.0.1</duckdb.version>
@@ -147,7 +149,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${jvm.flags}</argLine>
+            <argLine>${jvm.flags} -XX:+UseSerialGC ${tests.compiler}</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <environmentVariables>
               <NO_GCE_CHECK>true</NO_GCE_CHECK>

@@ -11,6 +11,11 @@
   <artifactId>fleetcast-cli</artifactId>
   <description>The command line.</description>
 
+  <properties>
+    <!-- Test classes share nothing, so two JVMs divide them. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.fleetcast</groupId>

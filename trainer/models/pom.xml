@@ -13,6 +13,8 @@
   <description>Numerics: a series in, a fitted model out.</description>
 
   <properties>
+    <!-- Vector code needs the optimising compiler. -->
+    <tests.compiler>-XX:TieredStopAtLevel=4</tests.compiler>
     <tribuo.version>4.3.2</tribuo.version>
   </properties>
 

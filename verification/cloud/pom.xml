@@ -12,6 +12,11 @@
   <artifactId>fleetcast-cloud-tests</artifactId>
   <description>Tests of the cloud adapters and of whole runs, against the service doubles.</description>
 
+  <properties>
+    <!-- Test classes share nothing, so two JVMs divide them. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.fleetcast</groupId>
