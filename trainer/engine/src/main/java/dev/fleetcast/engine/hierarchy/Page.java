@@ -22,14 +22,17 @@ final class Page {
 
   /** A row to fill in before {@link #write}. It starts as NaN. */
   double[] open(Sheets.Key key, int node) {
-    return rows.computeIfAbsent(key, wanted -> Sheets.blank(count, wanted.width()))[node - first];
+    return opened(key)[node - first];
   }
 
   /** Stores these sheets, whether or not any row was opened. */
   void write(Iterable<Sheets.Key> keys) {
     for (Sheets.Key key : keys) {
-      open(key, first);
-      sheets.write(key, first, rows.get(key));
+      sheets.write(key, first, opened(key));
     }
+  }
+
+  private double[][] opened(Sheets.Key key) {
+    return rows.computeIfAbsent(key, wanted -> Sheets.blank(count, wanted.width()));
   }
 }

@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -160,9 +160,9 @@ public final class Reconciliation implements AutoCloseable {
     return new Finishing(tier, tier.calibrating(sample));
   }
 
-  private SortedMap<Integer, SeriesDraft> sample(List<Chunk> chunks, int series, int threads) {
+  private NavigableMap<Integer, SeriesDraft> sample(List<Chunk> chunks, int series, int threads) {
     Predicate<SeriesDraft> wanted = source.sampler(series);
-    SortedMap<Integer, SeriesDraft> sample = new TreeMap<>();
+    NavigableMap<Integer, SeriesDraft> sample = new TreeMap<>();
     Workers.map(
             threads,
             chunks,

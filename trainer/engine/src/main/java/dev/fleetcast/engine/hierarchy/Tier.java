@@ -6,7 +6,7 @@ import dev.fleetcast.engine.draft.SeriesDraft;
 import dev.fleetcast.engine.results.Cell;
 import dev.fleetcast.engine.results.Finisher;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -15,13 +15,13 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param sample by node
  */
-record Tier(RunConfig config, SortedMap<Integer, SeriesDraft> sample, Finisher finisher) {
-  static Tier ofLeaves(RunConfig config, SortedMap<Integer, SeriesDraft> sample) {
+record Tier(RunConfig config, NavigableMap<Integer, SeriesDraft> sample, Finisher finisher) {
+  static Tier ofLeaves(RunConfig config, NavigableMap<Integer, SeriesDraft> sample) {
     return new Tier(config, sample, new Finisher(config, List.copyOf(sample.values())));
   }
 
   /** The output's floor and cap are those of one series, not of a sum. */
-  static Tier ofAggregates(RunConfig config, SortedMap<Integer, SeriesDraft> sample) {
+  static Tier ofAggregates(RunConfig config, NavigableMap<Integer, SeriesDraft> sample) {
     ObjectNode changed = Json.MAPPER.valueToTree(config);
     changed.withObjectProperty("output").putNull("floor").putNull("cap");
     return ofLeaves(Json.MAPPER.treeToValue(changed, RunConfig.class), sample);
