@@ -80,7 +80,8 @@ class PublicPanelsTest {
   }
 
   /** Each series' last rows lose their targets, and so give the future covariates. */
-  private static Map<String, List<List<String>>> read(String panel, int horizon) throws IOException {
+  private static Map<String, List<List<String>>> read(String panel, int horizon)
+      throws IOException {
     Path file = Path.of(System.getProperty("panels"), panel + ".csv.gz");
     Map<String, List<List<String>>> series = new TreeMap<>();
     try (var lines =
