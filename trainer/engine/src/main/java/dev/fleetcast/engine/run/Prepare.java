@@ -1,7 +1,6 @@
 package dev.fleetcast.engine.run;
 
 import dev.fleetcast.engine.InputException;
-import dev.fleetcast.engine.RunException;
 import dev.fleetcast.engine.Text;
 import dev.fleetcast.engine.backtest.FoldPlan;
 import dev.fleetcast.engine.calendar.Times;
@@ -62,17 +61,7 @@ public final class Prepare {
 
   /** Makes what the run's ranks need from the whole fleet, unless it is made. */
   public void learn(Manifest manifest, Rank rank, int threads) {
-    manifest
-        .config()
-        .forecasters()
-        .forEach(
-            (name, model) ->
-                model
-                    .obstacle()
-                    .ifPresent(
-                        reason -> {
-                          throw new RunException(name + " cannot run here: " + reason);
-                        }));
+    manifest.config().requireRunnable();
     Supplier<PanelScan> scan = () -> scan(manifest.snapshot(), manifest.config().data());
     new FleetStep(ports, progress, manifest, threads, scan).run(rank);
   }
