@@ -45,23 +45,25 @@ final class Finish {
   }
 
   private Results finish(List<ChunkMarker> markers, PartMaker parts) {
-    List<SeriesDraft> sample =
+    List<List<SeriesDraft>> samples =
         Workers.map(
-                threads, markers, marker -> read(marker, requireNonNull(marker.drafts()).sample()))
-            .stream()
-            .flatMap(List::stream)
-            .toList();
-    Finisher finisher = new Finisher(manifest.config(), sample);
+            threads, markers, marker -> read(marker, requireNonNull(marker.drafts()).sample()));
+    Finisher finisher =
+        new Finisher(manifest.config(), samples.stream().flatMap(List::stream).toList());
     return Results.merge(
         Workers.map(
             threads,
             markers,
-            marker ->
-                parts.make(
-                    chunkOf(marker),
-                    marker.workerId(),
-                    read(marker, requireNonNull(marker.drafts()).all()).stream()
-                        .map(finisher::results))));
+            marker -> {
+              ChunkMarker.DraftFiles files = requireNonNull(marker.drafts());
+              // A small fleet is its own sample, and is read already.
+              List<SeriesDraft> all =
+                  files.all().equals(files.sample())
+                      ? samples.get(marker.chunk())
+                      : read(marker, files.all());
+              return parts.make(
+                  chunkOf(marker), marker.workerId(), all.stream().map(finisher::results));
+            }));
   }
 
   private List<SeriesDraft> read(ChunkMarker marker, String key) {
