@@ -44,16 +44,10 @@ record OwnBand(Window window, Trajectory forecast) implements Distribution {
   /** The band's reach on the side that has this sign. A model with none gets a random walk's. */
   double width(int step, double side) {
     if (!hasBand(step)) {
-      return change() * REACH_PER_CHANGE * Math.sqrt(window.lead() + step + 1.0);
+      return window.history().change() * REACH_PER_CHANGE * Math.sqrt(window.lead() + step + 1.0);
     }
     double mean = forecast.mean()[step];
     return Math.max(0, side < 0 ? mean - forecast.lower()[step] : forecast.upper()[step] - mean);
-  }
-
-  /** The history's mean absolute change, or zero. */
-  double change() {
-    double change = window.history().scales().meanAbsoluteChange();
-    return Double.isFinite(change) ? change : 0;
   }
 
   private boolean hasBand(int step) {

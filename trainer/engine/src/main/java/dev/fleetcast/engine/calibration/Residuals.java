@@ -63,7 +63,7 @@ final class Residuals {
       // A zero is then an error of exactly -1 in every series.
       return Math.max(0, band.forecast().mean()[step]);
     }
-    return normalised ? band.width(step, side) : band.change();
+    return normalised ? band.width(step, side) : band.window().history().change();
   }
 
   /** A window's errors that had happened by a cutoff; NaN where unknown. */

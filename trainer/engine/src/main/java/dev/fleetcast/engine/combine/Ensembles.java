@@ -130,10 +130,10 @@ public final class Ensembles {
     }
     FleetLesson fleet = strategy.learns() ? lesson(new Key(members, window.fold().id())) : null;
     if (fleet == null || fleet.isEmpty()) {
-      return (member, step) -> 1.0 / members.size();
+      return Mix.equal(members.size());
     }
     return switch (strategy) {
-      case MEAN, MEDIAN, XGB -> (member, step) -> 1.0 / members.size();
+      case MEAN, MEDIAN, XGB -> Mix.equal(members.size());
       case INVERSE_ERROR -> constant(inverses(losses(series, window, members, fleet)));
       case CHAMPION -> {
         int champion = least(losses(series, window, members, fleet), config.parsimonyMargin());
@@ -170,7 +170,7 @@ public final class Ensembles {
     // The band only gives calibration a unit, so the members' plain mean serves every strategy.
     List<Distribution> bands =
         forecasts.stream().map(forecast -> Calibration.ownBand(window, forecast)).toList();
-    Mix.Weights equal = (member, step) -> 1.0 / members.size();
+    Mix.Weights equal = Mix.equal(members.size());
     return Trajectory.of(
             Mix.average(means, equal),
             Mix.average(bands.stream().map(band -> band.quantiles(Level.LOWER)).toList(), equal),

@@ -15,6 +15,10 @@ final class Mix {
     double of(int member, int step);
   }
 
+  static Weights equal(int members) {
+    return (member, step) -> 1.0 / members;
+  }
+
   static double[] sum(List<double[]> members, Weights weights) {
     double[] sum = new double[members.get(0).length];
     for (int member = 0; member < members.size(); member++) {

@@ -55,14 +55,15 @@ final class Stacker {
     double[] mean = mean(forecasts);
     return IntStream.range(0, mean.length)
         .mapToDouble(
-            step -> mean[step] + unit(window) * trees.predict(row(window, forecasts, mean, step)))
+            step ->
+                mean[step]
+                    + window.history().change() * trees.predict(row(window, forecasts, mean, step)))
         .toArray();
   }
 
   private static double[] mean(List<Trajectory> forecasts) {
     return Mix.average(
-        forecasts.stream().map(Trajectory::mean).toList(),
-        (member, step) -> 1.0 / forecasts.size());
+        forecasts.stream().map(Trajectory::mean).toList(), Mix.equal(forecasts.size()));
   }
 
   private static float[] row(Window window, List<Trajectory> forecasts, double[] mean, int step) {
@@ -75,12 +76,7 @@ final class Stacker {
   }
 
   private static float inUnits(double distance, Window window) {
-    double unit = unit(window);
+    double unit = window.history().change();
     return unit > 0 ? (float) Math.max(-LARGEST, Math.min(LARGEST, distance / unit)) : 0;
-  }
-
-  private static double unit(Window window) {
-    double change = window.history().scales().meanAbsoluteChange();
-    return Double.isFinite(change) ? change : 0;
   }
 }

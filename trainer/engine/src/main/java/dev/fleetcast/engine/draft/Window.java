@@ -27,6 +27,11 @@ public record Window(
    * @param zeroShare the share of its recent values that are zero
    */
   public record Traits(Scales scales, boolean neverNegative, double zeroShare) {
+    /** Its mean absolute change, or zero if it has none. */
+    public double change() {
+      return Double.isFinite(scales.meanAbsoluteChange()) ? scales.meanAbsoluteChange() : 0;
+    }
+
     /** Whether it is demand that is often zero. */
     public boolean isSparse() {
       return neverNegative && zeroShare > 0.3;

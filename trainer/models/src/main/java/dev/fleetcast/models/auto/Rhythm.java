@@ -1,6 +1,7 @@
 package dev.fleetcast.models.auto;
 
 import dev.fleetcast.models.Series;
+import dev.fleetcast.models.numeric.Slope;
 import dev.fleetcast.models.numeric.Sums;
 import java.util.Arrays;
 import java.util.List;
@@ -33,11 +34,7 @@ final class Rhythm {
     Arrays.setAll(values, t -> history.value(history.length() - length + t) / history.scale());
     double mean = Sums.mean(values, 0, length);
     double middle = (length - 1) / 2.0;
-    double products = 0;
-    for (int t = 0; t < length; t++) {
-      products += (t - middle) * (values[t] - mean);
-    }
-    double slope = products / (length * ((double) length * length - 1) / 12);
+    double slope = Slope.of(values);
     Arrays.setAll(values, t -> values[t] - mean - slope * (t - middle));
     squares = Sums.dot(values, values, length);
   }
